@@ -1,0 +1,37 @@
+use super::{Error, FORMAT_VERSION, Finding, Input, Report, Session, Summary};
+use crate::engine;
+use crate::finding::Severity;
+
+/// Will this network work?
+pub fn check(input: &Input) -> Result<Report, Error> {
+    Ok(Session::new(input)?.report())
+}
+
+impl Session<'_> {
+    pub fn report(&self) -> Report {
+        let findings: Vec<Finding> =
+            self.analysis.findings.iter().map(|finding| self.present(finding)).collect();
+        let count = |severity| findings.iter().filter(|finding| finding.severity == severity).count() as u32;
+        let listed = || self.analysis.clusters.iter().filter(|cluster| cluster.listed);
+        let summary = Summary {
+            clusters: listed().count() as u32,
+            partly_checked: listed().filter(|cluster| cluster.partial).count() as u32,
+            objects: self.analysis.known_objects as u32,
+            errors: count(Severity::Error),
+            warnings: count(Severity::Warning),
+        };
+        Report { version: FORMAT_VERSION, findings, unchecked: self.unchecked(), summary }
+    }
+
+    fn present(&self, engine::Finding { fault, fingerprint }: &engine::Finding) -> Finding {
+        Finding {
+            rule: fault.rule.id.to_owned(),
+            severity: fault.severity,
+            message: fault.message.clone(),
+            help: fault.help.clone(),
+            fingerprint: fingerprint.clone(),
+            fixes: Vec::new(),
+            locations: fault.labels().map(|label| self.locate(&label.place, &label.text)).collect(),
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! The one configuration schema of `netfit.toml`, the policy's settings and the npm API.
+
+mod admission;
+mod validate;
+
+use std::collections::BTreeMap;
+
+pub use admission::Admission;
+use ipnet::IpNet;
+use serde::{Deserialize, Serialize};
+use wildmatch::WildMatch;
+
+/// An annotation `waive.netfit.dev/RULE: REASON` waives that rule for its object.
+pub const WAIVER_ANNOTATION_PREFIX: &str = "waive.netfit.dev/";
+
+/// The newest format that this release reads.
+pub const FORMAT_VERSION: u32 = 1;
+
+/// Gives each part of the schema the same derives, key style and strictness.
+macro_rules! config_types {
+    ($($item:item)+) => {$(
+        #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+        #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+        #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+        #[serde(rename_all = "camelCase", deny_unknown_fields)]
+        $item
+    )+};
+}
+use config_types;
+
+config_types! {
+    #[derive(Default)]
+    #[serde(default)]
+    pub struct Config {
+        /// The version of this format. Omitted means 1.
+        pub version: Option<u32>,
+        /// Severities by rule id. `off` also silences an `unchecked` id.
+        pub rules: BTreeMap<String, Level>,
+        pub waivers: Vec<Waiver>,
+        /// Whether an object may waive a rule by annotation. Omitted means yes, except in the policy.
+        pub allow_waiver_annotations: Option<bool>,
+        /// Addresses that are in use elsewhere, such as a VPN or an office.
+        pub reserved_ranges: Vec<ReservedRange>,
+        /// Clusters that can reach each other, and so must not overlap.
+        pub routing_domains: Vec<RoutingDomain>,
+        /// Where the allocating policy takes networks from.
+        pub pools: Vec<Pool>,
+        /// Inventory files to read.
+        pub inventories: Vec<InventoryFile>,
+        /// Values for `${NAME}` placeholders.
+        pub variables: BTreeMap<String, String>,
+        /// Read by the admission policy alone.
+        pub admission: Admission,
+    }
+
+    #[derive(Copy)]
+    pub enum Level {
+        Error,
+        Warning,
+        Off,
+    }
+
+    /// Silences a rule, or an `unchecked` id, where all the given patterns match. `*` is any text.
+    pub struct Waiver {
+        pub rule: String,
+        pub reason: String,
+        #[cfg_attr(feature = "typescript", ts(optional))]
+        pub kind: Option<String>,
+        #[cfg_attr(feature = "typescript", ts(optional))]
+        pub namespace: Option<String>,
+        #[cfg_attr(feature = "typescript", ts(optional))]
+        pub name: Option<String>,
+    }
+
+    pub struct ReservedRange {
+        pub name: String,
+        pub cidrs: Vec<ConfiguredRange>,
+        /// The clusters that must avoid it, as `NAME` or `NAMESPACE/NAME` patterns. Omitted means all.
+        #[serde(default)]
+        pub clusters: Vec<String>,
+    }
+
+    pub struct RoutingDomain {
+        pub name: String,
+        /// `NAME` or `NAMESPACE/NAME` patterns.
+        pub clusters: Vec<String>,
+        /// Whether pod ranges are routed between the clusters too.
+        #[serde(default)]
+        pub pods: bool,
+        /// Whether service ranges are.
+        #[serde(default)]
+        pub services: bool,
+    }
+
+    pub struct Pool {
+        pub name: String,
+        pub cidrs: Vec<ConfiguredRange>,
+        /// The prefix length of each cluster's network.
+        pub prefix_length: u8,
+    }
+
+    pub struct InventoryFile {
+        /// Relative to the configuration file.
+        pub path: String,
+        /// The clusters that it describes, as `NAME` or `NAMESPACE/NAME` patterns. Omitted means all.
+        #[serde(default)]
+        pub clusters: Vec<String>,
+    }
+}
+
+/// A range in CIDR notation, without host bits.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(with = "String"))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(type = "string"))]
+#[serde(try_from = "String")]
+pub struct ConfiguredRange(pub IpNet);
+
+impl Config {
+    /// Reads and validates the text of a `netfit.toml`.
+    pub fn from_toml(text: &str) -> Result<Self, String> {
+        let config: Self = toml::from_str(text).map_err(|error| error.to_string())?;
+        config.validate()?;
+        Ok(config)
+    }
+}
+
+pub fn matches(pattern: &str, text: &str) -> bool {
+    WildMatch::new(pattern).matches(text)
+}
+
+/// Whether any `NAME` or `NAMESPACE/NAME` pattern matches a cluster.
+pub fn selects(patterns: &[String], namespace: Option<&str>, name: &str) -> bool {
+    patterns.iter().any(|pattern| match pattern.split_once('/') {
+        Some((space, local)) => matches(space, namespace.unwrap_or_default()) && matches(local, name),
+        None => matches(pattern, name),
+    })
+}

@@ -1,0 +1,113 @@
+//! Settles each fault's severity, drops what is waived, and puts the rest in a fixed order.
+
+use std::collections::BTreeMap;
+
+use super::identity::fingerprint;
+use crate::config::{Config, Level, WAIVER_ANNOTATION_PREFIX, matches};
+use crate::finding::{Fault, Gap, Severity, Unknown};
+use crate::object::{Object, Place, Standing, Store, Trust};
+
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub fault: Fault,
+    pub fingerprint: String,
+}
+
+/// One reason why something could not be checked, with every place that it touches.
+#[derive(Clone, Debug)]
+pub struct Unchecked {
+    pub gap: Gap,
+    pub reason: String,
+    pub help: String,
+    pub places: Vec<Place>,
+}
+
+pub fn findings(faults: Vec<Fault>, store: &Store, config: &Config) -> Vec<Finding> {
+    // Keyed, because a template that several groups share is read once for each.
+    let mut kept: BTreeMap<(Place, String), Fault> = BTreeMap::new();
+    for mut fault in faults {
+        let blamed = fault.labels().filter(|label| label.blamed).map(|label| &label.place);
+        if silenced(fault.rule.id, &mut blamed.into_iter(), store, config) {
+            continue;
+        }
+        match config.rules.get(fault.rule.id) {
+            Some(Level::Error) => fault.severity = Severity::Error,
+            Some(Level::Warning) => fault.severity = Severity::Warning,
+            _ => {}
+        }
+        let doubt = fault.labels().find_map(|label| doubt(&label.place, store));
+        if let Some(doubt) = doubt.filter(|_| fault.severity == Severity::Error) {
+            fault.severity = Severity::Warning;
+            fault.help = format!("{} {doubt}", fault.help);
+        }
+        let key = (fault.place().clone(), fingerprint(&fault, store));
+        if kept.get(&key).is_none_or(|known| known.severity < fault.severity) {
+            kept.insert(key, fault);
+        }
+    }
+    kept.into_iter().map(|((_, fingerprint), fault)| Finding { fault, fingerprint }).collect()
+}
+
+pub fn unchecked(unknowns: Vec<Unknown>, store: &Store, config: &Config) -> Vec<Unchecked> {
+    let mut grouped: BTreeMap<(Option<u32>, Gap, String), Unchecked> = BTreeMap::new();
+    for unknown in unknowns.into_iter().filter(|unknown| !is_waived(unknown, store, config)) {
+        let Unknown { gap, place, reason, help } = unknown;
+        let file = store.get(place.node.object).map(|object| object.source.file);
+        let help = help.unwrap_or_else(|| gap.help().to_owned());
+        let entry = grouped.entry((file, gap, reason.clone()));
+        entry.or_insert(Unchecked { gap, reason, help, places: Vec::new() }).places.push(place);
+    }
+    let mut entries: Vec<Unchecked> = grouped.into_values().collect();
+    for entry in &mut entries {
+        entry.places.sort();
+        entry.places.dedup();
+    }
+    entries
+}
+
+pub fn is_waived(unknown: &Unknown, store: &Store, config: &Config) -> bool {
+    silenced(unknown.gap.id(), &mut std::iter::once(&unknown.place), store, config)
+}
+
+/// For a template whose patches are not in sight: they may supply what is missing and replace what is not.
+pub fn allow_for_patches(faults: &mut Vec<Fault>) {
+    faults.retain(|fault| fault.refused || fault.labels().all(|label| label.place.is_written()));
+    for fault in faults.iter_mut().filter(|fault| fault.severity == Severity::Error) {
+        if !fault.refused || fault.labels().any(|label| !label.place.is_written()) {
+            fault.severity = Severity::Warning;
+            fault.help.push_str(" This is a warning because it is in a template, which a patch may change.");
+        }
+    }
+}
+
+/// Why a value may not be the one that gets applied.
+fn doubt(place: &Place, store: &Store) -> Option<&'static str> {
+    let (object, _, node) = store.trace(place)?;
+    if node.trust == Trust::InlineDefault {
+        return Some(
+            "This is a warning because it rests on a variable's inline default; --var makes it certain.",
+        );
+    }
+    (object.standing == Standing::Provisional)
+        .then_some("This is a warning because a patch may change the object; --render makes it certain.")
+}
+
+fn silenced(id: &str, places: &mut dyn Iterator<Item = &Place>, store: &Store, config: &Config) -> bool {
+    config.rules.get(id) == Some(&Level::Off)
+        || places.filter_map(|place| store.get(place.node.object)).any(|object| waives(object, id, config))
+}
+
+fn waives(object: &Object, id: &str, config: &Config) -> bool {
+    let fits =
+        |pattern: &Option<String>, text: &str| pattern.as_ref().is_none_or(|pattern| matches(pattern, text));
+    let configured = config.waivers.iter().any(|waiver| {
+        waiver.rule == id
+            && fits(&waiver.kind, &object.kind)
+            && fits(&waiver.namespace, object.namespace.as_deref().unwrap_or_default())
+            && fits(&waiver.name, &object.name)
+    });
+    let reason = || object.annotation(&format!("{WAIVER_ANNOTATION_PREFIX}{id}"));
+    configured
+        || (config.allow_waiver_annotations != Some(false)
+            && reason().is_some_and(|why| !why.trim().is_empty()))
+}

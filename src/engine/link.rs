@@ -1,0 +1,95 @@
+//! Sorts objects into units: the ones that are read and checked together.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::finding::Log;
+use crate::object::{Object, Store};
+use crate::providers::cluster_api::{self, references};
+use crate::providers::{Role, kind_of};
+
+/// A Cluster with what belongs to it, or objects that no Cluster in the input refers to.
+#[derive(Debug)]
+pub struct Unit<'a> {
+    pub head: &'a Object,
+    pub role: Role,
+    pub groups: Vec<&'a Object>,
+    pub addons: Vec<&'a Object>,
+}
+
+impl<'a> Unit<'a> {
+    fn new(head: &'a Object, role: Role) -> Self {
+        Self { head, role, groups: Vec::new(), addons: Vec::new() }
+    }
+
+    /// A template that nothing in the input uses, so that unseen patches may yet change it.
+    pub fn is_lone_template(&self) -> bool {
+        self.head.is_template()
+    }
+}
+
+pub struct Links<'a> {
+    pub units: Vec<Unit<'a>>,
+    pub known_objects: usize,
+}
+
+pub fn link(store: &Store) -> Links<'_> {
+    let with_role = |object| Some((object, role_of(object)?));
+    let known: Vec<(&Object, Role)> = store.current().filter_map(with_role).collect();
+    let referred = referred_objects(store, &known);
+
+    let mut units: BTreeMap<u32, Unit> = BTreeMap::new();
+    let mut only_cluster_in_file: FxHashMap<u32, Option<u32>> = FxHashMap::default();
+    for (object, role) in &known {
+        let stands_alone = match role {
+            Role::Cluster => {
+                let only = only_cluster_in_file.entry(object.source.file);
+                only.and_modify(|only| *only = None).or_insert(Some(object.id()));
+                true
+            }
+            Role::Infrastructure(_) | Role::ControlPlane(_) | Role::Machine(_) => {
+                !referred.contains(&object.id())
+            }
+            _ => false,
+        };
+        if stands_alone {
+            units.insert(object.id(), Unit::new(object, *role));
+        }
+    }
+
+    let mut first_addon_in_folder: FxHashMap<u32, u32> = FxHashMap::default();
+    for (object, role) in &known {
+        let owner = match role {
+            Role::Group => cluster_api::cluster_of(object, store).map_or(object.id(), Object::id),
+            Role::Addon(_) => match only_cluster_in_file.get(&object.source.file) {
+                Some(Some(cluster)) => *cluster,
+                _ => *first_addon_in_folder.entry(object.source.folder).or_insert(object.id()),
+            },
+            _ => continue,
+        };
+        let unit = units.entry(owner).or_insert_with(|| Unit::new(object, *role));
+        if matches!(role, Role::Group) { unit.groups.push(object) } else { unit.addons.push(object) }
+    }
+    Links { units: units.into_values().collect(), known_objects: known.len() }
+}
+
+fn role_of(object: &Object) -> Option<Role> {
+    match kind_of(&object.group, &object.kind) {
+        Some((_, kind)) => match kind.role {
+            Role::AddonIf(is_addon, read) => is_addon(object).then_some(Role::Addon(read)),
+            role => Some(role),
+        },
+        // Its reader is never called: an unknown kind is only counted, and reported as unchecked.
+        None => cluster_api::is_infrastructure_cluster(object).then_some(Role::Infrastructure(|_, _| {})),
+    }
+}
+
+fn referred_objects(store: &Store, known: &[(&Object, Role)]) -> FxHashSet<u32> {
+    let ignored = Log::default();
+    let targets = known.iter().flat_map(|(object, role)| {
+        references::outgoing(object, *role, &ignored)
+            .filter_map(|reference| reference.resolve(store, object).one())
+    });
+    targets.map(Object::id).collect()
+}

@@ -1,0 +1,81 @@
+//! From objects to judged findings: link them into clusters, read those into the model, run the rules.
+
+mod assemble;
+mod identity;
+mod judge;
+mod link;
+
+pub use judge::{Finding, Unchecked};
+
+use crate::config::Config;
+use crate::finding::{Check, Log, Unknown};
+use crate::inventory::Inventory;
+use crate::model::Cluster;
+use crate::object::Store;
+use crate::providers::kind_of;
+use crate::reader::Update;
+use crate::{parallel, rules};
+
+#[derive(Debug)]
+pub struct Analysis {
+    /// Those that are not [`Cluster::listed`] included.
+    pub clusters: Vec<Cluster>,
+    pub findings: Vec<Finding>,
+    pub unchecked: Vec<Unchecked>,
+    /// How many objects are of a kind that netfit checks.
+    pub known_objects: usize,
+}
+
+/// `log` holds what reading the files has found so far.
+pub fn analyse(store: &Store, inventory: &Inventory, config: &Config, log: Log) -> Analysis {
+    let links = link::link(store);
+    let assembled = parallel::map(&links.units, |unit| {
+        let log = Log::default();
+        let mut cluster = assemble::assemble(unit, store, inventory, &log);
+        for rule in rules::all() {
+            if let Check::Cluster(check) = rule.check {
+                check(&cluster, &log);
+            }
+        }
+        let (mut faults, unknowns) = log.into_parts();
+        if unit.is_lone_template() {
+            judge::allow_for_patches(&mut faults);
+        }
+        cluster.partial = unknowns.iter().any(|unknown: &Unknown| !judge::is_waived(unknown, store, config));
+        (cluster, faults, unknowns)
+    });
+
+    let (mut clusters, mut faults, mut unknowns) =
+        (Vec::with_capacity(assembled.len()), Vec::new(), Vec::new());
+    for (cluster, own_faults, own_unknowns) in assembled {
+        clusters.push(cluster);
+        faults.extend(own_faults);
+        unknowns.extend(own_unknowns);
+    }
+    compare_with_previous(store, &log);
+    for rule in rules::all() {
+        if let Check::Fleet(check) = rule.check {
+            check(&clusters, config, &log);
+        }
+    }
+    let (more_faults, more_unknowns) = log.into_parts();
+    faults.extend(more_faults);
+    unknowns.extend(more_unknowns);
+    Analysis {
+        clusters,
+        findings: judge::findings(faults, store, config),
+        unchecked: judge::unchecked(unknowns, store, config),
+        known_objects: links.known_objects,
+    }
+}
+
+fn compare_with_previous(store: &Store, log: &Log) {
+    for new in store.current() {
+        let Some(old) = store.previous(new).one() else { continue };
+        let Some((_, kind)) = kind_of(&new.group, &new.kind) else { continue };
+        if let Some(compare) = kind.update.filter(|_| kind.serves(&old.version) && kind.serves(&new.version))
+        {
+            compare(&Update::new(old, new, log));
+        }
+    }
+}

@@ -1,0 +1,166 @@
+use super::{Rule, Severity};
+use crate::object::{Place, Text};
+
+/// One mistake, with every place involved.
+#[derive(Clone, Debug)]
+#[must_use = "a fault counts only once it is reported"]
+pub struct Fault {
+    pub rule: &'static Rule,
+    pub severity: Severity,
+    /// What is wrong, with the actual values.
+    pub message: String,
+    /// The consequence and the remedy.
+    pub help: String,
+    pub primary: Label,
+    pub related: Vec<Label>,
+    /// Tells apart the findings of one rule on one object. Without it the primary field's path does.
+    pub element: Option<Text>,
+    /// How many addresses are lacking. Admission denies an old fault if this grows.
+    pub shortfall: Option<u128>,
+    /// A schema or webhook refuses the object as written, so no later patch can save it.
+    pub refused: bool,
+    pub remedies: Vec<Remedy>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Label {
+    pub place: Place,
+    pub text: String,
+    /// Whether this field is at fault, rather than shown for context. Admission denies only for these.
+    pub blamed: bool,
+}
+
+/// Edits that mend a fault when made together.
+#[derive(Clone, Debug)]
+pub struct Remedy {
+    pub title: String,
+    pub edits: Vec<Edit>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Edit {
+    pub place: Place,
+    pub change: Change,
+}
+
+#[derive(Clone, Debug)]
+pub enum Change {
+    /// Replaces the value, or writes it with any parents that are missing.
+    Set(serde_json::Value),
+    /// Adds an item to a list, or writes the list if it is missing.
+    Append(serde_json::Value),
+    Remove,
+}
+
+impl Edit {
+    pub fn set(place: impl Into<Place>, value: impl Into<serde_json::Value>) -> Self {
+        Self { place: place.into(), change: Change::Set(value.into()) }
+    }
+
+    pub fn append(place: impl Into<Place>, value: impl Into<serde_json::Value>) -> Self {
+        Self { place: place.into(), change: Change::Append(value.into()) }
+    }
+
+    pub fn remove(place: impl Into<Place>) -> Self {
+        Self { place: place.into(), change: Change::Remove }
+    }
+}
+
+impl Rule {
+    pub fn at(&'static self, place: impl Into<Place>, message: impl Into<String>) -> Fault {
+        Fault::new(self, place.into(), message.into())
+    }
+}
+
+impl Fault {
+    fn new(rule: &'static Rule, place: Place, message: String) -> Self {
+        Self {
+            rule,
+            severity: rule.severity,
+            message,
+            help: String::new(),
+            primary: Label { place, text: String::new(), blamed: true },
+            related: Vec::new(),
+            element: None,
+            shortfall: None,
+            refused: false,
+            remedies: Vec::new(),
+        }
+    }
+
+    pub fn place(&self) -> &Place {
+        &self.primary.place
+    }
+
+    pub fn labels(&self) -> impl Iterator<Item = &Label> {
+        std::iter::once(&self.primary).chain(&self.related)
+    }
+
+    pub fn help(mut self, help: impl Into<String>) -> Self {
+        self.help = help.into();
+        self
+    }
+
+    /// The text beside the primary place.
+    pub fn label(mut self, text: impl Into<String>) -> Self {
+        self.primary.text = text.into();
+        self
+    }
+
+    /// Another field that shares the blame.
+    pub fn also(self, place: impl Into<Place>, text: impl Into<String>) -> Self {
+        self.with_label(Label { place: place.into(), text: text.into(), blamed: true })
+    }
+
+    /// A field that explains the fault without being at fault.
+    pub fn context(self, place: impl Into<Place>, text: impl Into<String>) -> Self {
+        self.with_label(Label { place: place.into(), text: text.into(), blamed: false })
+    }
+
+    fn with_label(mut self, label: Label) -> Self {
+        if self.labels().all(|known| known.place != label.place) {
+            self.related.push(label);
+        }
+        self
+    }
+
+    pub fn about(mut self, element: impl Into<Text>) -> Self {
+        self.element = Some(element.into());
+        self
+    }
+
+    pub fn severity(mut self, severity: Severity) -> Self {
+        self.severity = severity;
+        self
+    }
+
+    pub fn warning(self) -> Self {
+        self.severity(Severity::Warning)
+    }
+
+    /// An error if `certain`, else a warning.
+    pub fn error_if(self, certain: bool) -> Self {
+        self.severity(if certain { Severity::Error } else { Severity::Warning })
+    }
+
+    pub fn short_by(mut self, shortfall: u128) -> Self {
+        self.shortfall = Some(shortfall);
+        self
+    }
+
+    pub fn refused(mut self) -> Self {
+        self.refused = true;
+        self
+    }
+
+    pub fn fix(mut self, title: impl Into<String>, edits: impl Into<Vec<Edit>>) -> Self {
+        self.remedies.push(Remedy { title: title.into(), edits: edits.into() });
+        self
+    }
+
+    /// Offers to write `value` at the primary place.
+    pub fn fix_to(self, value: impl std::fmt::Display) -> Self {
+        let edit = Edit::set(self.place(), value.to_string());
+        self.fix(format!("write {value}"), [edit])
+    }
+}

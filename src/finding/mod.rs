@@ -1,0 +1,45 @@
+//! What rules and providers report, before it is judged and given a line and column.
+
+mod fault;
+mod gap;
+mod rule;
+
+use std::cell::RefCell;
+
+pub use fault::{Change, Edit, Fault, Label, Remedy};
+pub use gap::{Gap, Unknown};
+pub(crate) use rule::declare_rule;
+pub use rule::{Check, Rule, Severity};
+
+use crate::object::Place;
+
+/// Collects faults and unknowns. It is shared by reference, so that reading a field can report on it.
+#[derive(Debug, Default)]
+pub struct Log {
+    faults: RefCell<Vec<Fault>>,
+    unknowns: RefCell<Vec<Unknown>>,
+}
+
+impl Log {
+    pub fn report(&self, fault: Fault) {
+        self.faults.borrow_mut().push(fault);
+    }
+
+    /// Says that something could not be checked. The gap's own help says how to supply it.
+    pub fn unchecked(&self, gap: Gap, place: impl Into<Place>, reason: impl Into<String>) {
+        self.unknown(Unknown { gap, place: place.into(), reason: reason.into(), help: None });
+    }
+
+    pub fn unknown(&self, unknown: Unknown) {
+        self.unknowns.borrow_mut().push(unknown);
+    }
+
+    /// Whether a fault already points at this place first, so that a rule can avoid a cascade.
+    pub fn has_fault_at(&self, place: &Place) -> bool {
+        self.faults.borrow().iter().any(|fault| fault.place() == place)
+    }
+
+    pub fn into_parts(self) -> (Vec<Fault>, Vec<Unknown>) {
+        (self.faults.into_inner(), self.unknowns.into_inner())
+    }
+}

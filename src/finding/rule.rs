@@ -1,0 +1,49 @@
+use serde::{Deserialize, Serialize};
+
+use super::Log;
+use crate::config::Config;
+use crate::model::Cluster;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Warning,
+    Error,
+}
+
+#[derive(Debug)]
+pub struct Rule {
+    pub id: &'static str,
+    /// What its findings get unless one says otherwise.
+    pub severity: Severity,
+    pub check: Check,
+    /// Markdown. The first paragraph is the summary.
+    #[cfg(feature = "authoring")]
+    pub doc: &'static str,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Check {
+    /// Raised while manifests are read, by whoever knows the field.
+    OnRead,
+    Cluster(fn(&Cluster, &Log)),
+    /// Sees all clusters and the configuration at once.
+    Fleet(fn(&[Cluster], &Config, &Log)),
+}
+
+/// Declares a rule with its page. The tests run the page's `yaml bad` and `yaml good` blocks, together
+/// with any `yaml previous`, `json inventory` and `toml config` blocks.
+macro_rules! declare_rule {
+    ($(#[doc = $line:literal])+ $name:ident = $id:literal, $severity:ident, $($check:tt)+) => {
+        #[doc = concat!("The rule `", $id, "`.")]
+        pub static $name: $crate::finding::Rule = $crate::finding::Rule {
+            id: $id,
+            severity: $crate::finding::Severity::$severity,
+            check: $crate::finding::Check::$($check)+,
+            #[cfg(feature = "authoring")]
+            doc: concat!($($line, "\n"),+),
+        };
+    };
+}
+pub(crate) use declare_rule;

@@ -1,0 +1,164 @@
+//! What a cloud's own CLI says exists. Each provider turns its shapes into [`Record`]s.
+
+mod read;
+
+use std::net::IpAddr;
+use std::sync::Arc;
+
+use ipnet::IpNet;
+pub use read::{Importer, Json, JsonExt};
+
+use crate::config::selects;
+use crate::model::{Blocks, Fact, Origin};
+use crate::object::{Place, Text};
+
+/// One resource in a cloud.
+#[derive(Clone, Debug, Default)]
+pub struct Record {
+    /// [`NETWORK`], [`SUBNET`], or a word of the provider's own.
+    pub kind: &'static str,
+    pub id: Text,
+    pub name: Text,
+    /// The id of what holds it: a subnet's network.
+    pub parent: Text,
+    /// The subscription or project, if the output shows it.
+    pub account: Text,
+    pub ranges: Vec<IpNet>,
+    /// Addresses that it holds or was promised, each with the id of its network. An empty id means any.
+    pub addresses: Vec<(Text, IpAddr)>,
+    /// The CLI's own object, for what only its provider understands.
+    pub details: Json,
+    /// Filled in on import.
+    pub file: Arc<str>,
+}
+
+pub const NETWORK: &str = "network";
+pub const SUBNET: &str = "subnet";
+
+impl Record {
+    pub fn fact<T>(&self, value: T, place: impl Into<Place>) -> Fact<T> {
+        Fact { value, origin: Origin::Inventory(self.file.clone()), place: place.into() }
+    }
+
+    /// Its ranges, tied to the field that refers to it. Unknown if the output leaves them out.
+    pub fn blocks(&self, place: impl Into<Place>) -> Blocks {
+        let place = place.into();
+        let known = self.ranges.iter().map(|range| self.fact(*range, &place)).collect();
+        Blocks { known, complete: !self.ranges.is_empty(), sized: None }
+    }
+}
+
+/// The contents of one file.
+#[derive(Debug, Default)]
+pub struct Dump {
+    pub records: Vec<Record>,
+    /// Kinds of which the file lists everything in the account, so that what it lacks does not exist.
+    pub lists: Vec<&'static str>,
+}
+
+#[derive(Debug)]
+struct Entry {
+    provider: &'static str,
+    file: Arc<str>,
+    /// Patterns of the clusters that it is bound to. Empty means all.
+    clusters: Vec<String>,
+    dump: Dump,
+}
+
+#[derive(Debug, Default)]
+pub struct Inventory {
+    entries: Vec<Entry>,
+}
+
+impl Inventory {
+    /// Everything, or everything of one provider.
+    pub fn records<'a>(&'a self, provider: Option<&'a str>) -> impl Iterator<Item = &'a Record> {
+        let chosen = self.entries.iter().filter(move |entry| provider.is_none_or(|id| id == entry.provider));
+        chosen.flat_map(|entry| &entry.dump.records)
+    }
+
+    /// The files of one provider that apply to one cluster.
+    pub fn view(&self, provider: &str, namespace: Option<&str>, cluster: &str) -> View<'_> {
+        let applies = |entry: &&Entry| {
+            entry.provider == provider
+                && (entry.clusters.is_empty() || selects(&entry.clusters, namespace, cluster))
+        };
+        View { entries: self.entries.iter().filter(applies).collect(), account: Text::default() }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct View<'a> {
+    entries: Vec<&'a Entry>,
+    account: Text,
+}
+
+#[derive(Debug)]
+pub enum Found<'a> {
+    One(&'a Record),
+    Several(Vec<&'a Record>),
+    /// This file lists every resource of the kind, and none matches.
+    Absent(&'a str),
+    Unknown,
+}
+
+impl<'a> Found<'a> {
+    pub fn one(&self) -> Option<&'a Record> {
+        if let Found::One(record) = self { Some(record) } else { None }
+    }
+}
+
+impl<'a> View<'a> {
+    /// Leaves out what is known to belong to another subscription or project.
+    pub fn in_account(self, account: &str) -> Self {
+        Self { account: account.into(), ..self }
+    }
+
+    fn is_ours(&self, record: &Record) -> bool {
+        self.account.is_empty()
+            || record.account.is_empty()
+            || record.account.eq_ignore_ascii_case(&self.account)
+    }
+
+    pub fn all(&self, kind: &'a str) -> impl Iterator<Item = &'a Record> + '_ {
+        let records = self.entries.iter().flat_map(|entry| &entry.dump.records);
+        records.filter(move |record| record.kind == kind && self.is_ours(record))
+    }
+
+    pub fn children(&self, kind: &'a str, parent: &'a Record) -> impl Iterator<Item = &'a Record> + '_ {
+        self.all(kind).filter(move |record| record.parent == parent.id)
+    }
+
+    /// The file that lists every resource of this kind, if there is one.
+    pub fn listing(&self, kind: &str) -> Option<&'a str> {
+        let lists = |entry: &&&Entry| {
+            let records = &entry.dump.records;
+            entry.dump.lists.contains(&kind)
+                && (records.is_empty() || records.iter().any(|one| self.is_ours(one)))
+        };
+        self.entries.iter().find(lists).map(|entry| &*entry.file)
+    }
+
+    /// `matches` answers `None` where a record lacks what it would take to tell.
+    pub fn find(&self, kind: &'a str, matches: &dyn Fn(&Record) -> Option<bool>) -> Found<'a> {
+        let mut found: Vec<&Record> = Vec::new();
+        let mut undecided: Vec<&Record> = Vec::new();
+        for record in self.all(kind) {
+            match matches(record) {
+                Some(true) => found.push(record),
+                Some(false) => {}
+                None => undecided.push(record),
+            }
+        }
+        // Several files may show one resource; the one that tells its ranges serves best.
+        found.sort_by_key(|record| (&record.id, record.ranges.is_empty()));
+        found.dedup_by_key(|record| &record.id);
+        undecided.retain(|record| found.iter().all(|known| known.id != record.id));
+        match (found.as_slice(), undecided.is_empty()) {
+            ([record], true) => Found::One(record),
+            ([_, _, ..], _) => Found::Several(found),
+            ([], true) => self.listing(kind).map_or(Found::Unknown, Found::Absent),
+            (_, false) => Found::Unknown,
+        }
+    }
+}

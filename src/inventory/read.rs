@@ -1,0 +1,71 @@
+//! Tells an inventory file's provider from its shape.
+
+pub use serde_json::Value as Json;
+
+use super::{Dump, Entry, Inventory};
+use crate::object::Text;
+use crate::providers::PROVIDERS;
+
+/// How a provider reads the output of its CLI.
+#[derive(Debug)]
+pub struct Importer {
+    /// The commands whose output it takes, for messages.
+    pub commands: &'static str,
+    /// `None` if the shape is not this provider's; an error if it is, but a value in it is bad.
+    pub read: fn(&Json) -> Option<Result<Dump, String>>,
+}
+
+pub trait JsonExt {
+    /// The string or number at a JSON pointer. Empty if there is none.
+    fn text_at(&self, pointer: &str) -> Text;
+    /// The items at a JSON pointer. Empty if there is no array.
+    fn items_at(&self, pointer: &str) -> &[Json];
+    /// The items of a list, or the one object that a `show` command prints.
+    fn one_or_many(&self) -> &[Json];
+}
+
+impl JsonExt for Json {
+    fn text_at(&self, pointer: &str) -> Text {
+        match self.pointer(pointer) {
+            Some(Json::String(text)) => text.into(),
+            Some(Json::Number(number)) => number.to_string().into(),
+            _ => Text::default(),
+        }
+    }
+
+    fn items_at(&self, pointer: &str) -> &[Json] {
+        self.pointer(pointer).and_then(Json::as_array).map_or(&[], Vec::as_slice)
+    }
+
+    fn one_or_many(&self) -> &[Json] {
+        self.as_array().map_or(std::slice::from_ref(self), Vec::as_slice)
+    }
+}
+
+impl Inventory {
+    /// Adds one file, bound to the clusters that match `clusters`, or to all if that is empty.
+    pub fn import(&mut self, file: &str, text: &str, clusters: &[String]) -> Result<(), String> {
+        let json: Json = serde_json::from_str(text.trim_start_matches('\u{feff}'))
+            .map_err(|error| format!("{file} is not JSON: {error}"))?;
+        // An empty list does not show what it is a list of, so it proves nothing.
+        if json.as_array().is_some_and(Vec::is_empty) {
+            return Ok(());
+        }
+        let importers =
+            || PROVIDERS.iter().filter_map(|provider| Some((provider.id, provider.importer.as_ref()?)));
+        let Some((provider, dump)) =
+            importers().find_map(|(id, importer)| Some((id, (importer.read)(&json)?)))
+        else {
+            let accepted: Vec<&str> = importers().map(|(_, importer)| importer.commands).collect();
+            let accepted = accepted.join("\n  ");
+            return Err(format!(
+                "{file} is no inventory that netfit knows. It takes the JSON output of:\n  {accepted}"
+            ));
+        };
+        let mut dump: Dump = dump.map_err(|cause| format!("{file}: {cause}"))?;
+        let file: std::sync::Arc<str> = file.into();
+        dump.records.iter_mut().for_each(|record| record.file = file.clone());
+        self.entries.push(Entry { provider, file, clusters: clusters.to_vec(), dump });
+        Ok(())
+    }
+}

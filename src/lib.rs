@@ -1,0 +1,23 @@
+//! Checks and plans the networks of Cluster API clusters.
+//!
+//! [`api`] holds the requests and answers that every surface uses. Nothing here does I/O.
+
+#![forbid(unsafe_code)]
+#![deny(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::indexing_slicing)]
+
+pub mod address;
+pub mod api;
+pub mod config;
+pub mod engine;
+pub mod finding;
+pub mod inventory;
+pub mod manifest;
+pub mod model;
+pub mod object;
+mod parallel;
+pub mod providers;
+pub mod reader;
+#[cfg(feature = "cli")]
+pub mod report;
+pub mod rules;
+pub mod wording;

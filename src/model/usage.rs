@@ -1,0 +1,94 @@
+//! How many addresses the machines need, beside how many their subnets have.
+
+use std::collections::BTreeMap;
+
+use super::{Cluster, Group, Subnet};
+use crate::address::{Cidr, Family};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Demand {
+    /// For the declared replicas.
+    pub declared: u128,
+    /// With every autoscaler at its maximum and an upgrade under way.
+    pub peak: u128,
+}
+
+impl Demand {
+    pub fn of(group: &Group, each: u64) -> Self {
+        let times = |machines: u64| u128::from(machines) * u128::from(each);
+        Self { declared: times(group.declared()), peak: times(group.peak()) }
+    }
+
+    pub fn add(&mut self, more: Demand) {
+        self.declared = self.declared.saturating_add(more.declared);
+        self.peak = self.peak.saturating_add(more.peak);
+    }
+}
+
+/// Subnets that some machines may be spread over, with everything that has to fit in them.
+#[derive(Debug, Default)]
+pub struct Usage<'a> {
+    pub subnets: Vec<usize>,
+    pub groups: Vec<&'a Group>,
+    pub demand: Demand,
+    /// `None` if the size of one of the subnets is unknown.
+    pub usable: Option<u128>,
+}
+
+impl Subnet {
+    /// How many machines it can hold. A dual-stack machine takes an address of each family.
+    pub fn capacity(&self) -> Option<u128> {
+        let blocks = self.ranges.effective();
+        if let Some(prefix) = &blocks.sized {
+            return Some(Family::V4.block_size(prefix.value).saturating_sub(self.limits.v4_reserved.total()));
+        }
+        let of_family = |family| {
+            let same = blocks.iter().filter(move |block| block.value.family() == family);
+            same.map(|block| self.usable(block.value)).reduce(u128::saturating_add)
+        };
+        [Family::V4, Family::V6].into_iter().filter_map(of_family).min().filter(|_| blocks.complete)
+    }
+}
+
+impl Cluster {
+    /// One entry for each distinct choice of subnets that a group or a fixed address has.
+    pub fn usage(&self) -> Vec<Usage<'_>> {
+        let mut own: BTreeMap<&[usize], Usage> = BTreeMap::new();
+        for group in &self.groups {
+            for placement in group.placements.iter().filter(|placement| !placement.subnets.is_empty()) {
+                let usage = own.entry(&placement.subnets).or_default();
+                usage.groups.push(group);
+                usage.demand.add(Demand::of(group, placement.addresses_per_machine));
+            }
+        }
+        for fixed in &self.addresses {
+            if let [position] = fixed.subnets.as_slice() {
+                let pools = self.subnets.get(*position).and_then(|subnet| subnet.pools.as_ref());
+                let taken = pools.is_none_or(|pools| pools.contains(fixed.address.value)).into();
+                own.entry(&fixed.subnets).or_default().demand.add(Demand { declared: taken, peak: taken });
+            }
+        }
+        let total = |(subnets, usage): (&&[usize], &Usage<'_>)| (subnets.to_vec(), usage.demand);
+        let totals = own.iter().map(total).zip(own.values());
+        let mut all = Vec::with_capacity(own.len());
+        for ((subnets, demand), usage) in totals {
+            let mut whole = Usage { subnets, groups: usage.groups.clone(), demand, usable: Some(0) };
+            for position in &whole.subnets {
+                let Some(subnet) = self.subnets.get(*position) else { continue };
+                let (declared, likely) = (u128::from(subnet.overhead), u128::from(subnet.likely_overhead));
+                whole.demand.add(Demand { declared, peak: declared + likely });
+                whole.usable =
+                    whole.usable.zip(subnet.capacity()).map(|(sum, more)| sum.saturating_add(more));
+                // Machines tied to one of the subnets leave less room for those that may use any.
+                if let Some(tied) =
+                    own.get(std::slice::from_ref(position)).filter(|_| whole.subnets.len() > 1)
+                {
+                    whole.demand.add(tied.demand);
+                    whole.groups.extend(&tied.groups);
+                }
+            }
+            all.push(whole);
+        }
+        all
+    }
+}

@@ -1,0 +1,96 @@
+//! Kubernetes objects as trees that remember where each value was written and how far to trust it.
+
+mod json;
+mod node;
+mod place;
+mod store;
+
+pub use node::{Node, NodeId, Span, Trust, Value};
+pub use place::{Place, Step, path_text};
+pub use store::{Resolved, Store};
+
+pub type Text = compact_str::CompactString;
+
+/// Where an object was read from. References resolve in the same file first, then in the same folder.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Source {
+    /// Shared by the files of one folder or kustomization.
+    pub folder: u32,
+    /// An index into the files that the surface read.
+    pub file: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Standing {
+    #[default]
+    Final,
+    /// A patch may replace what is written, so no finding on it is certain.
+    Provisional,
+    /// The state before an update: compared with, never checked.
+    Previous,
+}
+
+#[derive(Clone, Debug)]
+pub struct Object {
+    pub group: Text,
+    pub version: Text,
+    pub kind: Text,
+    /// As written, placeholders included.
+    pub name: Text,
+    pub namespace: Option<Text>,
+    pub source: Source,
+    pub standing: Standing,
+    pub root: Node,
+}
+
+impl Object {
+    /// `None` unless the tree has an `apiVersion` and a `kind`.
+    pub fn new(root: Node, source: Source) -> Option<Self> {
+        let text = |path| root.at(path).and_then(Node::as_str).filter(|text| !text.is_empty());
+        let (group, version) = split_api_version(text("apiVersion")?);
+        Some(Self {
+            group: group.into(),
+            version: version.into(),
+            kind: text("kind")?.into(),
+            name: text("metadata.name").or(text("metadata.generateName")).unwrap_or_default().into(),
+            namespace: text("metadata.namespace").map(Text::from),
+            source,
+            standing: Standing::Final,
+            root,
+        })
+    }
+
+    pub fn from_json(json: &serde_json::Value, source: Source) -> Option<Self> {
+        Self::new(Node::from(json), source)
+    }
+
+    /// Its position in the [`Store`]. A copy keeps the id of its original.
+    pub fn id(&self) -> u32 {
+        self.root.id.object
+    }
+
+    pub fn place(&self) -> Place {
+        Place::from(self.root.child("kind").unwrap_or(&self.root))
+    }
+
+    pub fn is(&self, group: &str, kind: &str) -> bool {
+        self.kind == kind && self.group == group
+    }
+
+    pub fn is_template(&self) -> bool {
+        self.kind.ends_with("Template")
+    }
+
+    pub fn label(&self, key: &str) -> Option<&str> {
+        self.root.at("metadata.labels")?.child(key)?.as_str()
+    }
+
+    pub fn annotation(&self, key: &str) -> Option<&str> {
+        self.root.at("metadata.annotations")?.child(key)?.as_str()
+    }
+}
+
+/// The group, which is empty for Kubernetes' own kinds, and the version.
+pub fn split_api_version(api_version: &str) -> (&str, &str) {
+    api_version.rsplit_once('/').unwrap_or(("", api_version))
+}

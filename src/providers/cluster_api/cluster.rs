@@ -1,0 +1,55 @@
+//! The Cluster object.
+
+use super::{KUBEADM_CONTROL_PLANE, kubeadm, references};
+use crate::model::{Cluster, Fact};
+use crate::reader::{Reader, Update};
+use crate::rules::{immutable_field, missing_field};
+
+const OWNERS: [&str; 3] = ["infrastructureRef", "controlPlaneRef", "topology"];
+
+pub fn read_cluster(reader: &Reader, cluster: &mut Cluster) {
+    let spec = reader.spec();
+    cluster.pods = spec.get("clusterNetwork.pods.cidrBlocks").cidrs();
+    cluster.services = spec.get("clusterNetwork.services.cidrBlocks").cidrs();
+
+    if OWNERS.iter().all(|key| spec.get(key).is_absent()) {
+        let fault = missing_field::RULE
+            .at(
+                &spec.get("infrastructureRef"),
+                "the Cluster has no infrastructureRef, controlPlaneRef or topology",
+            )
+            .help("Cluster API refuses a Cluster without one of them.");
+        // The check came with v1beta2, and older releases are still in use.
+        reader.report(fault.error_if(reader.version() == "v1beta2").refused());
+    }
+
+    let named = references::control_plane(reader.object, reader.log);
+    if reader.members.control_plane.is_none()
+        && named.is_some_and(|named| named.kind == KUBEADM_CONTROL_PLANE)
+    {
+        kubeadm::assume(reader, cluster);
+    }
+}
+
+/// `clusterNetwork.apiServerPort`, which only providers read. `None` if it, or the Cluster, is unknown.
+pub fn api_server_port(reader: &Reader) -> Option<Fact<i64>> {
+    let spec = reader.of(reader.members.cluster?).spec();
+    spec.get("clusterNetwork.apiServerPort").int().or_default(6443, "the default API server port")
+}
+
+pub fn update(update: &Update) {
+    for ranges in ["pods", "services"] {
+        update.get(&format!("clusterNetwork.{ranges}.cidrBlocks")).ineffective(
+            "Cluster API accepts this, but a running cluster keeps its old ranges. Only a new cluster takes them.",
+        );
+    }
+    // The topology controller fills in the references, so a manifest with a topology never has them.
+    let owners = if update.new.get("topology").is_mentioned() { &[][..] } else { &OWNERS };
+    for key in owners.iter().filter(|key| update.old.get(key).is_set() && update.new.get(key).is_absent()) {
+        let fault = immutable_field::RULE
+            .at(&update.new.get(key), format!("{key} is removed"))
+            .context(&update.old.get(key), "before the update")
+            .help("Cluster API refuses this update. Restore the field.");
+        update.log.report(fault.refused());
+    }
+}

@@ -1,0 +1,122 @@
+//! How many machines a control plane, deployment or pool has, and may come to have.
+
+use super::{GROUP, KUBEADM_CONTROL_PLANE};
+use crate::finding::Gap;
+use crate::model::{Fact, Group, GroupRole};
+use crate::object::{Object, Store, Text};
+use crate::reader::{Field, Read, Reader};
+
+pub const AUTOSCALER_MINIMUM: &str = "cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size";
+pub const AUTOSCALER_MAXIMUM: &str = "cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size";
+const REPLICAS_MANAGED_BY: &str = "cluster.x-k8s.io/replicas-managed-by";
+const CONTROL_PLANE_LABEL: &str = "cluster.x-k8s.io/control-plane";
+const DEFAULT_REPLICAS: &str = "Cluster API's default";
+
+pub fn cluster_of<'a>(group: &Object, store: &'a Store) -> Option<&'a Object> {
+    store.resolve(group, GROUP, "Cluster", group.root.at("spec.clusterName")?.as_str()?).one()
+}
+
+fn count(field: &Field) -> Read<u64> {
+    field.int().map(|number| number.try_into().unwrap_or(0))
+}
+
+/// `None` for a control plane that has no machines of its own.
+pub fn control_plane_group(reader: &Reader) -> Option<Group> {
+    let is_kubeadm = reader.object.kind.starts_with(KUBEADM_CONTROL_PLANE);
+    if !is_kubeadm && super::references::machines(reader.object, reader.log).is_none() {
+        return None;
+    }
+    let spec = reader.spec();
+    let surge = if is_kubeadm { surge(&control_plane_surge(reader), 0) } else { Some(0) };
+    Some(Group {
+        name: reader.object.name.clone(),
+        place: reader.object.place(),
+        role: GroupRole::ControlPlane,
+        replicas: count(&spec.get("replicas")).or_default(1, DEFAULT_REPLICAS),
+        surge: surge.unwrap_or(0),
+        ..Group::default()
+    })
+}
+
+pub fn control_plane_surge<'a>(reader: &Reader<'a>) -> Field<'a> {
+    let strategy = if reader.version() == "v1beta2" { "rollout.strategy" } else { "rolloutStrategy" };
+    reader.spec().get(strategy).get("rollingUpdate.maxSurge")
+}
+
+/// `None` for an object whose owner already counts it.
+pub fn worker_group(reader: &Reader) -> Option<Group> {
+    let object = reader.object;
+    let spec = reader.spec();
+    if is_counted_by_owner(object) {
+        return None;
+    }
+    if let (None, Some(name)) = (reader.members.cluster, spec.get("clusterName").name()) {
+        let reason = format!("Cluster `{name}` is not in the input, or not the only one of that name");
+        reader.log.unchecked(Gap::MissingObject, &spec.get("clusterName"), reason);
+    }
+    let mut group = Group { name: object.name.clone(), place: object.place(), ..Group::default() };
+    if object.kind == "Machine" {
+        group.replicas = Some(Fact::defaulted(1, "a single machine", object.place()));
+        group.failure_domains.extend(domain(&spec.get("failureDomain")));
+        if object.label(CONTROL_PLANE_LABEL).is_some() {
+            group.role = GroupRole::ControlPlane;
+        }
+        return Some(group);
+    }
+
+    read_size(&mut group, &spec.get("replicas"), &reader.root().get("metadata.annotations"));
+    group.failure_domains.extend(domain(&spec.get("template.spec.failureDomain")));
+    match object.kind.as_str() {
+        "MachinePool" => {
+            group.failure_domains.extend(spec.get("failureDomains").items().flat_map(|item| domain(&item)))
+        }
+        "MachineDeployment" => {
+            read_surge(
+                &mut group,
+                &spec.get(if reader.version() == "v1beta2" { "rollout.strategy" } else { "strategy" }),
+            );
+        }
+        _ => {}
+    }
+    Some(group)
+}
+
+fn is_counted_by_owner(object: &Object) -> bool {
+    let owners = object.root.at("metadata.ownerReferences").map_or(&[][..], |owners| owners.items());
+    let mut kinds = owners.iter().filter_map(|owner| owner.child("kind")?.as_str());
+    matches!(object.kind.as_str(), "Machine" | "MachineSet") && kinds.any(|kind| kind != "Cluster")
+}
+
+fn domain(field: &Field) -> Option<Fact<Text>> {
+    Some(field.text().known()?.map(Text::from))
+}
+
+pub fn read_size(group: &mut Group, replicas: &Field, annotations: &Field) {
+    // A bound that is no number is the autoscaler's affair, so it is passed over.
+    let bound = |key| annotations.key(key).text().and_then(|text| text.value.parse::<u64>().ok());
+    group.replicas = match (count(replicas), bound(AUTOSCALER_MINIMUM), bound(AUTOSCALER_MAXIMUM)) {
+        (Read::Absent(_), Read::Known(minimum), Read::Known(_)) => Some(minimum),
+        (Read::Absent(_), Read::Unknown, _) => None,
+        (replicas, ..) => replicas.or_default(1, DEFAULT_REPLICAS),
+    };
+    group.maximum = bound(AUTOSCALER_MAXIMUM).known();
+    if annotations.key(REPLICAS_MANAGED_BY).is_mentioned() {
+        let observed = group.replicas.take();
+        group.maximum = group.maximum.take().or(observed);
+    }
+}
+
+pub fn read_surge(group: &mut Group, strategy: &Field) {
+    if strategy.get("type").text().value() != Some("OnDelete") {
+        group.surge = surge(&strategy.get("rollingUpdate.maxSurge"), group.peak()).unwrap_or(0);
+    }
+}
+
+/// A number, or a percentage of `replicas` rounded up.
+fn surge(field: &Field, replicas: u64) -> Option<u64> {
+    let text = field.text().or("1")?;
+    match text.strip_suffix('%') {
+        Some(percent) => Some(percent.parse::<u64>().ok()?.saturating_mul(replicas).div_ceil(100)),
+        None => text.parse().ok(),
+    }
+}

@@ -1,0 +1,77 @@
+//! KubeadmControlPlane: kubeadm's defaults, and what the control plane's webhook refuses.
+
+use super::groups::control_plane_surge;
+use super::kubeadm_flags::{self, default_masks};
+use crate::address::v4;
+use crate::model::{Cluster, Kubeadm};
+use crate::reader::{Field, Reader, Update};
+use crate::rules::invalid_value;
+
+fn default_services(reader: &Reader, cluster: &mut Cluster) {
+    let Some(owner) = reader.members.cluster else { return };
+    let place = reader.of(owner).spec().get("clusterNetwork.services.cidrBlocks").item(0);
+    let written = std::mem::take(&mut cluster.services);
+    cluster.services = written.or_default(v4([10, 96, 0, 0], 12), "kubeadm's default for services", &place);
+}
+
+/// For a Cluster that names a kubeadm control plane which is not in the input. Its flags are unknown, so
+/// nothing is said of node masks.
+pub fn assume(reader: &Reader, cluster: &mut Cluster) {
+    default_services(reader, cluster);
+    let (pods, services) = (cluster.pods.clone(), cluster.services.clone());
+    cluster.kubeadm = Some(Kubeadm { pods, services, node_masks: None });
+}
+
+pub fn read(reader: &Reader, cluster: &mut Cluster) {
+    let configuration = reader.spec().get("kubeadmConfigSpec.clusterConfiguration");
+    check_rollout(reader, &configuration);
+    if reader.version() == "v1beta1" {
+        kubeadm_flags::compare_networking(reader, &configuration.get("networking"), cluster);
+    }
+    default_services(reader, cluster);
+    let (pods, services) = (cluster.pods.clone(), cluster.services.clone());
+    let node_masks = Some(default_masks(&configuration.get("controllerManager.extraArgs")));
+    cluster.kubeadm = Some(Kubeadm { pods, services, node_masks });
+    kubeadm_flags::apply(reader, &configuration, cluster);
+}
+
+fn check_rollout(reader: &Reader, configuration: &Field) {
+    let refuse = |field: &Field, message: String, help: &str| {
+        reader.report(invalid_value::RULE.at(field, message).help(help).refused());
+    };
+    let replicas_field = reader.spec().get("replicas");
+    let replicas = if reader.object.is_template() { None } else { replicas_field.int().or(1) };
+    match replicas {
+        Some(count @ ..=0) => refuse(
+            &replicas_field,
+            format!("the control plane has {count} replicas"),
+            "Cluster API refuses this. Use 1, 3 or 5.",
+        ),
+        Some(count) if count % 2 == 0 && configuration.get("etcd.external").is_absent() => refuse(
+            &replicas_field,
+            format!("the control plane has {count} replicas, and etcd needs an odd number"),
+            "Cluster API refuses an even number unless etcd is external. Use 1, 3 or 5.",
+        ),
+        _ => {}
+    }
+
+    let surge = control_plane_surge(reader);
+    match (surge.text().value(), replicas) {
+        (Some("0"), Some(count @ 1..=2)) => refuse(
+            &surge,
+            format!("maxSurge is 0 with {}", crate::wording::count(count as u64, "replica")),
+            "Cluster API refuses this: removing a machine first needs at least 3 replicas. Use 1.",
+        ),
+        (None | Some("0" | "1"), _) => {}
+        (Some(percent), _) if percent.ends_with('%') => {}
+        (Some(other), _) => refuse(
+            &surge,
+            format!("the control plane's maxSurge is {other}"),
+            "Cluster API refuses anything but 0 and 1.",
+        ),
+    }
+}
+
+pub fn update(update: &Update) {
+    update.get("kubeadmConfigSpec.clusterConfiguration.controlPlaneEndpoint").frozen();
+}

@@ -1,0 +1,192 @@
+//! Settings of a kubeadm control plane that compete with the Cluster's ranges.
+
+use crate::address::{Cidr, Family, parse_cidr};
+use crate::model::{Blocks, Cluster, Fact, NodeMasks};
+use crate::object::Trust;
+use crate::reader::{Field, Read, Reader};
+use crate::rules::range_disagreement;
+use crate::rules::{conflicting_fields, ignored_field, invalid_value, malformed_address, missing_field};
+use crate::wording::all_of;
+
+const PLAIN_MASK: &str = "node-cidr-mask-size";
+const DEFAULT_MASK: &str = "the default node mask";
+
+/// One flag's value. `extraArgs` is a map up to v1beta1, and a list of names and values since.
+fn flag<'a>(arguments: &Field<'a>, name: &str) -> Field<'a> {
+    let Some(list) = arguments.node().filter(|node| matches!(node.value, crate::object::Value::List(_)))
+    else {
+        return arguments.key(name);
+    };
+    let is_it = |item: &Field| item.get("name").name().is_some_and(|found| found.text == name);
+    let is_unknown = |item: &Field| item.node().is_some_and(|node| matches!(node.trust, Trust::Unknown(_)));
+    let item = arguments.items().find(is_it).or_else(|| arguments.items().find(is_unknown));
+    item.unwrap_or_else(|| arguments.item(list.items().len())).get("value")
+}
+
+fn mask_flag(family: Family) -> &'static str {
+    family.pick("node-cidr-mask-size-ipv4", "node-cidr-mask-size-ipv6")
+}
+
+fn mask(field: &Field, family: Family, reader: &Reader) -> Read<u8> {
+    field.text().and_then(|text| {
+        let mask = text.value.parse().ok().filter(|mask| *mask <= family.bits());
+        if mask.is_none() {
+            let fault = invalid_value::RULE.at(field, format!("`{text}` is no {family} prefix length"));
+            reader.report(fault.help("The controller manager exits. Write a bare number, such as \"24\"."));
+        }
+        mask
+    })
+}
+
+pub fn default_masks(arguments: &Field) -> NodeMasks {
+    let default = |family: Family| {
+        Some(Fact::defaulted(family.pick(24, 64), DEFAULT_MASK, &flag(arguments, mask_flag(family))))
+    };
+    NodeMasks { v4: default(Family::V4), v6: default(Family::V6) }
+}
+
+/// A comma-separated list of ranges.
+fn ranges(field: &Field, reader: &Reader, certain: bool) -> Blocks {
+    let text = match field.text() {
+        Read::Known(text) => text,
+        Read::Absent(_) => return Blocks::none(),
+        Read::Unknown => return Blocks::unknown(),
+    };
+    let parse = |part: &str| {
+        let complain = |error| {
+            let fault = malformed_address::fault(&text.with(part), "a range", error);
+            // A correction of one part must not replace the whole list.
+            reader.report(crate::finding::Fault { remedies: Vec::new(), ..fault.error_if(certain) });
+        };
+        parse_cidr(part.trim()).map(|range| text.with(range)).map_err(complain).ok()
+    };
+    text.value.split(',').map(parse).collect::<Option<Blocks>>().unwrap_or_default()
+}
+
+fn differ(left: &Blocks, right: &Blocks) -> bool {
+    left.complete && right.complete && left.to_set() != right.to_set()
+}
+
+/// v1beta1's `networking` beat the Cluster in older releases, and is dropped by newer ones.
+pub fn compare_networking(reader: &Reader, networking: &Field, cluster: &mut Cluster) {
+    for (key, what, in_cluster) in
+        [("podSubnet", "pod", &mut cluster.pods), ("serviceSubnet", "service", &mut cluster.services)]
+    {
+        let field = networking.get(key);
+        let own = ranges(&field, reader, false);
+        if own.is_none() || (own.complete && !differ(&own, in_cluster)) {
+            continue;
+        }
+        if own.complete {
+            let theirs = if in_cluster.is_none() { "none".into() } else { all_of(in_cluster.iter()) };
+            let message = format!(
+                "networking.{key} is {}, but the Cluster's {what} range is {theirs}",
+                all_of(own.iter())
+            );
+            let help = "Cluster API up to 1.10 uses this field, and later releases drop it. \
+                        Write the range in the Cluster's clusterNetwork, and remove it here.";
+            let fault = range_disagreement::RULE.at(&field, message).help(help);
+            reader.report(
+                in_cluster.iter().fold(fault, |fault, range| fault.also(range, "the Cluster's range")),
+            );
+        }
+        // Which of the two is in force depends on the release.
+        *in_cluster = Blocks::unknown();
+    }
+}
+
+/// Lets a flag replace the Cluster's ranges, as it does in the component.
+fn override_with(field: &Field, component: &str, in_force: &mut Blocks, reader: &Reader) {
+    let flagged = ranges(field, reader, true);
+    if flagged.is_none() {
+        return;
+    }
+    if differ(&flagged, in_force) && !in_force.is_none() {
+        let message = format!(
+            "the {component} is given {}, but the cluster uses {}",
+            all_of(flagged.iter()),
+            all_of(in_force.iter())
+        );
+        let help = "The flag wins in this component alone, while kube-proxy, cluster DNS and the certificates follow \
+                    the Cluster. Remove the flag, and write the range in the Cluster's clusterNetwork.";
+        let fault = range_disagreement::RULE.at(field, message).help(help);
+        reader.report(in_force.iter().fold(fault, |fault, range| fault.also(range, "the other range")));
+    }
+    if !in_force.complete || differ(&flagged, in_force) || !flagged.complete {
+        *in_force = flagged;
+    }
+}
+
+pub fn apply(reader: &Reader, configuration: &Field, cluster: &mut Cluster) {
+    const SERVICES: &str = "service-cluster-ip-range";
+    let manager = configuration.get("controllerManager.extraArgs");
+    let derives_allocation =
+        (!cluster.pods.known.is_empty()).then_some(true).or(cluster.pods.complete.then_some(false));
+    let api_services = flag(&configuration.get("apiServer.extraArgs"), SERVICES);
+    override_with(&api_services, "API server", &mut cluster.services, reader);
+    override_with(&flag(&manager, SERVICES), "controller manager", &mut cluster.services.clone(), reader);
+    override_with(&flag(&manager, "cluster-cidr"), "controller manager", &mut cluster.pods, reader);
+
+    let switch = flag(&manager, "allocate-node-cidrs");
+    let allocates = match switch.text() {
+        Read::Absent(_) => derives_allocation,
+        read => read.value().map(|text| matches!(text, "true" | "True" | "TRUE" | "t" | "T" | "1")),
+    };
+    let per_family = |family| mask(&flag(&manager, mask_flag(family)), family, reader);
+    if let Some(kubeadm) = &mut cluster.kubeadm {
+        // kubeadm reads only the per-family flags, and skips the test only for this exact text.
+        let validates = switch.text().or("true").is_some_and(|text| text != "false");
+        let read = |family: Family| per_family(family).or_default(family.pick(24, 64), DEFAULT_MASK);
+        kubeadm.node_masks = validates.then(|| NodeMasks { v4: read(Family::V4), v6: read(Family::V6) });
+    }
+    // With the cloud's allocator, the ranges come from the cloud and the masks are unused.
+    if allocates != Some(true)
+        || flag(&manager, "cidr-allocator-type").text().or("RangeAllocator") != Some("RangeAllocator")
+    {
+        return;
+    }
+    if cluster.pods.is_none() {
+        let fault = missing_field::RULE.at(&switch, "allocate-node-cidrs is on, but there is no pod range");
+        reader.report(fault.help("The controller manager exits. Write clusterNetwork.pods in the Cluster."));
+    }
+    if check_mask_flags(reader, &manager, &cluster.pods) {
+        let read = |family: Family| {
+            let in_use = cluster.pods.iter().any(|range| range.value.family() == family);
+            let plain =
+                || if in_use { mask(&flag(&manager, PLAIN_MASK), family, reader) } else { Read::Unknown };
+            per_family(family).or_else(plain).or_default(family.pick(24, 64), DEFAULT_MASK)
+        };
+        cluster.node_masks = Some(NodeMasks { v4: read(Family::V4), v6: read(Family::V6) });
+    }
+}
+
+/// Whether the controller manager starts with these mask flags.
+fn check_mask_flags(reader: &Reader, manager: &Field, pods: &Blocks) -> bool {
+    let has = |family| pods.iter().any(|range| range.value.family() == family);
+    let plain = flag(manager, PLAIN_MASK);
+    let mut per_family =
+        [Family::V4, Family::V6].into_iter().map(|family| (family, flag(manager, mask_flag(family))));
+    if plain.is_set() {
+        let help =
+            "The controller manager exits. Use only node-cidr-mask-size-ipv4 and node-cidr-mask-size-ipv6.";
+        let fault = match per_family.find(|(_, field)| field.is_set()) {
+            Some((family, other)) => conflicting_fields::RULE
+                .at(&plain, format!("{PLAIN_MASK} is set beside {}", mask_flag(family)))
+                .also(&other, "also set"),
+            None if has(Family::V4) && has(Family::V6) => {
+                conflicting_fields::RULE.at(&plain, format!("{PLAIN_MASK} is set in a dual-stack cluster"))
+            }
+            None => return true,
+        };
+        reader.report(fault.help(help));
+        return false;
+    }
+    for (family, field) in
+        per_family.filter(|(family, field)| pods.complete && !has(*family) && field.is_set())
+    {
+        let message = format!("{} is set, but the pods have no {family} range", mask_flag(family));
+        let help = "Older controller managers exit on this, and newer ones ignore it. Remove the flag.";
+        reader.report(ignored_field::RULE.at(&field, message).help(help));
+    }
+    true
+}

@@ -1,0 +1,4 @@
+use super::Provider;
+
+pub static PROVIDER: Provider =
+    Provider { id: "openstack", kinds: &[], rules: &[], importer: None, planning: None };

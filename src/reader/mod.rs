@@ -1,0 +1,131 @@
+//! What providers read manifests with.
+
+mod field;
+mod update;
+mod value;
+
+pub use field::Field;
+pub use update::Update;
+pub use value::{Name, Read};
+
+use crate::finding::{Fault, Gap, Log};
+use crate::inventory::{Inventory, View};
+use crate::object::{Object, Place, Resolved, Store, Text, split_api_version};
+
+/// The objects that make up one cluster, as far as they were found.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Members<'a> {
+    pub cluster: Option<&'a Object>,
+    pub infrastructure: Option<&'a Object>,
+    pub control_plane: Option<&'a Object>,
+}
+
+/// One object, and all that a provider may consult while reading it.
+#[derive(Clone, Copy, Debug)]
+pub struct Reader<'a> {
+    pub object: &'a Object,
+    pub members: Members<'a>,
+    pub store: &'a Store,
+    pub inventory: &'a Inventory,
+    pub log: &'a Log,
+}
+
+/// A reference to another object, in the form of either Cluster API version.
+#[derive(Debug)]
+pub struct Reference<'a> {
+    pub group: &'a str,
+    pub kind: &'a str,
+    pub name: &'a str,
+    pub namespace: Option<&'a str>,
+    pub place: Place,
+}
+
+impl<'a> Reference<'a> {
+    pub fn read(field: &Field<'a>) -> Option<Self> {
+        let node = field.node()?;
+        let text = |key| node.child(key).and_then(|child| child.as_str()).filter(|text| !text.is_empty());
+        Some(Self {
+            group: text("apiGroup").or(text("apiVersion").map(|both| split_api_version(both).0))?,
+            kind: text("kind")?,
+            name: text("name")?,
+            namespace: text("namespace"),
+            place: Place::from(node.child("name")?),
+        })
+    }
+
+    pub fn resolve<'s>(&self, store: &'s Store, from: &Object) -> Resolved<'s> {
+        let namespace = self.namespace.or(from.namespace.as_deref());
+        store.resolve_in(namespace, from.source, self.group, self.kind, self.name)
+    }
+}
+
+impl<'a> Reader<'a> {
+    /// The same surroundings, for another object.
+    pub fn of(&self, object: &'a Object) -> Reader<'a> {
+        Reader { object, ..*self }
+    }
+
+    pub fn root(&self) -> Field<'a> {
+        Field::new(&self.object.root, self.log)
+    }
+
+    /// `spec`, or `spec.template.spec` in a `*Template` kind.
+    pub fn spec(&self) -> Field<'a> {
+        Field::spec_of(self.object, self.log)
+    }
+
+    pub fn version(&self) -> &'a str {
+        &self.object.version
+    }
+
+    pub fn report(&self, fault: Fault) {
+        self.log.report(fault);
+    }
+
+    /// The Cluster's name, which providers put in tags. Without a Cluster: the label that names it, else the
+    /// object's own name.
+    pub fn cluster_name(&self) -> &'a str {
+        let labelled = || self.object.label("cluster.x-k8s.io/cluster-name");
+        self.members
+            .cluster
+            .map(|cluster| cluster.name.as_str())
+            .or_else(labelled)
+            .unwrap_or(&self.object.name)
+    }
+
+    /// The object's name, if that is what the cloud will see: not a placeholder, nor a template's name.
+    pub fn own_name(&self) -> Option<Text> {
+        let written = self.root().get("metadata.name").name().filter(|name| name.is_known);
+        written.filter(|_| !self.object.is_template()).map(|name| name.text.into())
+    }
+
+    /// Whether the object exists already, so that checks made only on create no longer apply.
+    pub fn is_live(&self) -> bool {
+        self.object.root.child("status").is_some_and(|status| !status.entries().is_empty())
+            || self.object.root.at("metadata.resourceVersion").is_some()
+            || self.store.previous(self.object).one().is_some()
+    }
+
+    /// Whether something other than the provider's controller reconciles the infrastructure.
+    pub fn is_externally_managed(&self) -> bool {
+        self.members
+            .infrastructure
+            .is_some_and(|object| object.annotation("cluster.x-k8s.io/managed-by").is_some())
+    }
+
+    pub fn inventory(&self, provider: &str) -> View<'a> {
+        self.inventory.view(provider, self.object.namespace.as_deref(), self.cluster_name())
+    }
+
+    /// The object that a reference means. Records it as unchecked if it is not in the input, or not unique.
+    pub fn follow(&self, reference: &Reference) -> Option<&'a Object> {
+        let Reference { kind, name, place, .. } = reference;
+        let (gap, state) = match reference.resolve(self.store, self.object) {
+            Resolved::One(object) => return Some(object),
+            Resolved::Missing => (Gap::MissingObject, "is not in the input"),
+            Resolved::Ambiguous => (Gap::AmbiguousReference, "matches several objects"),
+        };
+        self.log.unchecked(gap, place, format!("{kind} `{name}` {state}"));
+        None
+    }
+}

@@ -1,0 +1,30 @@
+use crate::address::SyntaxError;
+use crate::finding::{Fault, declare_rule};
+use crate::model::Fact;
+use crate::object::Place;
+
+const LONGEST_QUOTED: usize = 100;
+
+declare_rule! {
+    /// A range or address does not parse.
+    RULE = "malformed-address", Error, OnRead
+}
+
+/// `what` is "a range" or "an address".
+pub fn fault(text: &Fact<&str>, what: &str, error: SyntaxError) -> Fault {
+    let shown: String = text.value.chars().take(LONGEST_QUOTED).collect();
+    let fault = RULE.at(text, format!("`{shown}` is not {what}: {error}")).label(format!("not {what}"));
+    match error.correction {
+        Some(meant) => {
+            fault.help(format!("Whatever reads this field refuses it. Write {meant}.")).fix_to(meant)
+        }
+        None => fault.help(
+            "Whatever reads this field refuses it. A range is written 10.0.0.0/16 or fd00::/64, \
+             and an address without the slash and length.",
+        ),
+    }
+}
+
+pub fn empty_entry(place: Place) -> Fault {
+    RULE.at(place, "a list of ranges has an empty entry").help("Write a range there, or remove the entry.")
+}

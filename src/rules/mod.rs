@@ -1,0 +1,54 @@
+//! Rules that hold whatever the provider, a file each. Those marked `OnRead` are raised by the providers,
+//! which know the fields; the others read only the model.
+
+pub mod ambiguous_match;
+pub mod conflicting_fields;
+pub mod destructive_update;
+pub mod duplicate_entry;
+pub mod ignored_field;
+pub mod immutable_field;
+pub mod ineffective_update;
+pub mod invalid_value;
+pub mod load_balancer_invalid;
+pub mod malformed_address;
+pub mod malformed_yaml;
+pub mod missing_field;
+pub mod range_disagreement;
+pub mod resource_mismatch;
+pub mod security_rule_invalid;
+pub mod unresolved_reference;
+pub mod wrong_type;
+pub mod zone_mismatch;
+
+use crate::finding::Rule;
+use crate::providers::PROVIDERS;
+
+/// They run in this order, so that a later rule can hold back where an earlier one has found the cause.
+static NEUTRAL: &[&Rule] = &[
+    &ambiguous_match::RULE,
+    &conflicting_fields::RULE,
+    &destructive_update::RULE,
+    &duplicate_entry::RULE,
+    &ignored_field::RULE,
+    &immutable_field::RULE,
+    &ineffective_update::RULE,
+    &invalid_value::RULE,
+    &load_balancer_invalid::RULE,
+    &malformed_address::RULE,
+    &malformed_yaml::RULE,
+    &missing_field::RULE,
+    &range_disagreement::RULE,
+    &resource_mismatch::RULE,
+    &security_rule_invalid::RULE,
+    &unresolved_reference::RULE,
+    &wrong_type::RULE,
+    &zone_mismatch::RULE,
+];
+
+pub fn all() -> impl Iterator<Item = &'static Rule> {
+    NEUTRAL.iter().chain(PROVIDERS.iter().flat_map(|provider| provider.rules)).copied()
+}
+
+pub fn by_id(id: &str) -> Option<&'static Rule> {
+    all().find(|rule| rule.id == id)
+}
