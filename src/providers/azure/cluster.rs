@@ -1,0 +1,143 @@
+//! AzureCluster and its template.
+
+use super::fields::{Named, Unique, choice, plain_name, refuse, required};
+use super::rules::bastion_subnet;
+use super::subnets::{self, Request};
+use super::vnet::Vnet;
+use super::{endpoints, limits, load_balancers, security_rules};
+use crate::finding::Log;
+use crate::model::{Cluster, Lifecycle, Peer, SubnetRole};
+use crate::reader::{Field, Reader};
+use crate::rules::{duplicate_entry, invalid_value, missing_field};
+
+pub fn read(reader: &Reader, cluster: &mut Cluster) {
+    let spec = reader.spec();
+    let owner = Named::of_object(reader);
+    let group = Named::read(&spec.get("resourceGroup"), || owner.clone());
+
+    let mut requests = subnets::listed(&spec, &owner);
+    drop_repeats(reader, &mut requests);
+    check_template_subnets(reader);
+    let control_plane = subnets::control_plane_position(&requests);
+    let listed = requests.len();
+    if let Some(bastion) = subnets::bastion(&spec) {
+        let name =
+            Named::read(&spec.get("bastionSpec.azureBastion.name"), || owner.with_suffix("-azure-bastion"));
+        load_balancers::add_resource(reader, cluster, "bastion", name.text, &bastion.field);
+        // Listing it among the subnets as well describes the same subnet twice.
+        if requests.iter().all(|subnet| subnet.name.text != bastion.name.text) {
+            requests.push(bastion);
+        }
+    }
+
+    let request = requested_vnet(&spec, &owner);
+    let vnet = Vnet::find(reader, &request, &group);
+    vnet.add(reader, cluster, &request, &requests);
+    read_peerings(reader, cluster, &vnet, &request, &group);
+
+    for (position, subnet) in requests.iter().enumerate() {
+        if position == listed {
+            bastion_subnet::check(reader, subnet, cluster.subnets.get(position));
+            continue;
+        }
+        security_rules::check(reader, &subnet.field, Some(position) == control_plane, &vnet);
+        endpoints::read(reader, cluster, &vnet, &subnet.field, position);
+    }
+    load_balancers::read(reader, cluster, &vnet, &owner, control_plane);
+}
+
+pub fn requested_vnet<'a>(spec: &Field<'a>, owner: &Named) -> Request<'a> {
+    let field = spec.get("networkSpec.vnet");
+    let name = Named::read(&field.get("name"), || owner.with_suffix("-vnet"));
+    Request::new(field, name, Some(subnets::VNET_DEFAULT), &limits::VNET)
+}
+
+/// Checks names and roles, and leaves out what repeats, so that it does not overlap itself as well.
+fn drop_repeats(reader: &Reader, subnets: &mut Vec<Request>) {
+    let (mut names, mut roles) = (Unique::default(), Unique::default());
+    let has_control_plane = subnets::has_control_plane(&reader.spec()) == Some(true);
+    subnets.retain(|subnet| {
+        let (name, role) = (subnet.field.get("name"), subnet.field.get("role"));
+        plain_name(reader, &name);
+        let sole_role = match subnet.role {
+            SubnetRole::Machines => Some("cluster"),
+            SubnetRole::ControlPlane if has_control_plane => Some("control-plane"),
+            SubnetRole::Other => {
+                required(reader, &role, "the subnet's role");
+                choice(reader, &role, "a subnet role", &subnets::ROLES);
+                None
+            }
+            _ => None,
+        };
+        if let Some((sole, first)) = sole_role.and_then(|sole| Some((sole, roles.earlier(sole, &role)?))) {
+            let message = format!("subnet `{}` is a second one with the role {sole}", subnet.name.text);
+            let fault = duplicate_entry::RULE.at(&role, message).also(first, "the first");
+            refuse(reader, fault, "Its defaulting copies the first over the others. Keep only one.");
+            return false;
+        }
+        subnet.name.text.is_empty() || names.admit(reader, "subnet", &subnet.name.text, &name)
+    });
+}
+
+/// A template's webhook generates no names, and sees the template before any patch.
+fn check_template_subnets(reader: &Reader) {
+    let Some(template) = reader.store.get(reader.object.id()).filter(|object| object.is_template()) else {
+        return;
+    };
+    let unpatched = Log::default();
+    let list = Field::spec_of(template, &unpatched).get("networkSpec.subnets");
+    let mut roles = Vec::new();
+    for subnet in list.items() {
+        required(reader, &subnet.get("name"), "the name of a template's subnet");
+        roles.push(subnet.get("role").text().value().filter(|role| subnets::ROLES.contains(role)));
+    }
+    if !list.is_complete() || roles.contains(&None) {
+        return;
+    }
+    let lacking: Vec<_> =
+        ["control-plane", "node"].into_iter().filter(|role| !roles.contains(&Some(role))).collect();
+    if !lacking.is_empty() {
+        let fault =
+            missing_field::RULE.at(&list, format!("the template has no {} subnet", lacking.join(" or ")));
+        let remedy =
+            "A template needs a named subnet of each of those two roles, even beside a cluster subnet.";
+        refuse(reader, fault.error_if(!roles.is_empty()), remedy);
+    }
+}
+
+fn read_peerings(
+    reader: &Reader,
+    cluster: &mut Cluster,
+    vnet: &Vnet,
+    request: &Request,
+    cluster_group: &Named,
+) {
+    let mut seen = Unique::default();
+    for peering in request.field.get("peerings").items() {
+        let field = peering.get("remoteVnetName");
+        required(reader, &field, "the peering's remoteVnetName");
+        let name = Named::read(&field, Named::default);
+        let group = Named::read(&peering.get("resourceGroup"), || cluster_group.clone());
+        if name.text.is_empty()
+            || !seen.admit(reader, "peering", &format!("{}/{}", group.text, name.text), &field)
+        {
+            continue;
+        }
+        let peer: Peer = vnet.peer(reader, &field, &group, &name);
+        let Some(network) = cluster.networks.last_mut() else { return };
+        if peer.identity.is_some() && peer.identity == network.identity {
+            let fault = invalid_value::RULE.at(&field, format!("vnet `{}` is peered with itself", name.text));
+            reader
+                .report(fault.help("Azure refuses the peering. Name the other vnet, and its resourceGroup."));
+            continue;
+        }
+        let is_missing = reader.log.has_fault_at(&peer.place);
+        // The inventory may show the peering as well, once it is made.
+        network.peers.retain(|known| !known.place.eq(&network.place) || known.identity != peer.identity);
+        network.peers.push(peer);
+        load_balancers::add_resource(reader, cluster, "peering", name.text, &field);
+        if let Some(resource) = cluster.resources.last_mut().filter(|_| is_missing) {
+            resource.lifecycle = Lifecycle::missing().because("The remote vnet does not exist.");
+        }
+    }
+}

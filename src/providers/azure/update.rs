@@ -1,0 +1,168 @@
+//! What becomes of a change to an AzureCluster. Both sides are compared with their defaults applied, since
+//! either may be a manifest or a live object.
+
+use rustc_hash::FxHashMap;
+
+use super::cluster::requested_vnet;
+use super::fields::Named;
+use super::load_balancers::{DEFAULT_ADDRESS, DEFAULT_IDLE_MINUTES, default_name, frontends_with};
+use super::subnets::{self, Request};
+use super::vnet::{Presence, owned_tag, presence_in_spec};
+use crate::finding::{Fault, Log, Rule};
+use crate::model::SubnetRole;
+use crate::reader::{Field, Update};
+use crate::rules::{destructive_update, immutable_field, ineffective_update};
+use crate::wording::all_of;
+
+const REFUSED: &str = "The Azure provider refuses this update. Restore the value, or replace the cluster.";
+
+pub fn cluster(update: &Update) {
+    let owner = Named { text: update.new_object.name.clone(), is_known: true };
+    update.get("resourceGroup").or(owner.text.as_str()).frozen();
+    for key in ["location", "subscriptionID"] {
+        update.get(key).frozen();
+    }
+    // The controller fills these in, so a manifest that leaves them out changes nothing.
+    for endpoint in ["controlPlaneEndpoint.host", "controlPlaneEndpoint.port"].map(|path| update.get(path)) {
+        if endpoint.new.is_mentioned() {
+            endpoint.frozen_once_set();
+        }
+    }
+    for key in ["privateDNSZone", "privateDNSZoneName", "privateDNSZoneResourceGroup"] {
+        update.get("networkSpec").get(key).frozen();
+    }
+    load_balancers(update, &owner);
+
+    // What is malformed in the new state is reported when that is read, and in the old state not at all.
+    let quiet = Log::default();
+    let [old, new] = [update.old_object, update.new_object].map(|object| Field::spec_of(object, &quiet));
+    network(update, &old, &new, &owner);
+    bastion(update, &old, &new);
+}
+
+fn refuse(update: &Update, fault: Fault) {
+    update.log.report(fault.help(REFUSED).refused());
+}
+
+pub fn range_change(rule: &'static Rule, old: &Request, new: &Request) -> Option<Fault> {
+    let values = |request: &Request| request.ranges.iter().map(|range| range.value).collect::<Vec<_>>();
+    if !old.ranges.complete || !new.ranges.complete || values(old) == values(new) {
+        return None;
+    }
+    let (before, after) = (all_of(old.ranges.iter()), all_of(new.ranges.iter()));
+    let fault = rule.at(&new.ranges_field(), format!("`{}` changes from {before} to {after}", new.name.text));
+    Some(fault.label("changed here").context(&old.ranges_field(), "before the update").about(&*new.name.text))
+}
+
+fn network(update: &Update, old: &Field, new: &Field, owner: &Named) {
+    let (old_vnet, new_vnet) = (requested_vnet(old, owner), requested_vnet(new, owner));
+    let group = Named::read(&new.get("resourceGroup"), || owner.clone());
+    let is_template = update.new_object.is_template();
+    let owned = old_vnet.field.get("tags").key(&owned_tag(&owner.text));
+    let is_guarded = is_template || owned.text().value() == Some("owned");
+    let is_borrowed =
+        matches!(presence_in_spec(&new_vnet.field, &group), Presence::Likely | Presence::Borrowed);
+    let compare = |old: &Request, new: &Request, is_frozen: bool, help: &str| {
+        let rule = if is_frozen { &immutable_field::RULE } else { &ineffective_update::RULE };
+        match range_change(rule, old, new) {
+            Some(fault) if is_frozen => refuse(update, fault),
+            // The controller replaces the defaults with the ranges of an existing vnet.
+            Some(fault) if !(is_borrowed && (old.is_stand_in || new.is_stand_in)) => {
+                update.log.report(fault.help(help))
+            }
+            _ => {}
+        }
+    };
+
+    let vnet = update.get("networkSpec.vnet");
+    let stranded =
+        "The provider accepts this, and turns to another vnet while the machines stay in the old one.";
+    vnet.get("name").or(owner.with_suffix("-vnet").text.as_str()).destructive(stranded);
+    vnet.get("resourceGroup").or(group.text.as_str()).destructive(stranded);
+    let help = "The provider accepts this, but an existing vnet keeps its ranges, and Azure removes none that is in use.";
+    compare(&old_vnet, &new_vnet, is_template, help);
+
+    let new_subnets = subnets::listed(new, owner);
+    let by_name: FxHashMap<_, _> = new_subnets.iter().map(|subnet| (&subnet.name.text, subnet)).collect();
+    let list = update.get("networkSpec.subnets");
+    let are_known = list.new.is_complete()
+        && new_subnets.iter().all(|subnet| subnet.name.is_known && subnet.role != SubnetRole::Other);
+    for old in subnets::listed(old, owner) {
+        if let Some(new) = by_name.get(&old.name.text) {
+            let help =
+                "If the provider made the vnet it refuses this, and Azure resizes no subnet that is in use.";
+            compare(&old, new, is_guarded, help);
+            attachments(&update.pair(old.field.clone(), new.field.clone(), &old.name.text), old.role, owner);
+        } else if are_known && old.name.is_known {
+            let rule = if is_template { &immutable_field::RULE } else { &destructive_update::RULE };
+            let fault = rule.at(&list.new, format!("subnet `{}` is removed or renamed", old.name.text));
+            let help = "If the provider made the subnet it now deletes it, whatever is in it. Move its machines first.";
+            let fault = fault.context(&old.field, "before the update").about(old.name.text);
+            update.log.report(fault.help(if is_template { REFUSED } else { help }));
+        }
+    }
+}
+
+/// The names of what a subnet is tied to.
+fn attachments(subnet: &Update, role: SubnetRole, owner: &Named) {
+    let (group, table) = match role {
+        SubnetRole::Workers => (Some("-node-nsg"), Some("-node-routetable")),
+        SubnetRole::Machines => (Some("-nsg"), Some("-routetable")),
+        SubnetRole::ControlPlane => (Some("-controlplane-nsg"), None),
+        _ => (None, None),
+    };
+    for (path, suffix) in
+        [("securityGroup.name", group), ("routeTable.name", table), ("natGateway.name", None)]
+    {
+        let name = subnet.get(path);
+        match suffix {
+            Some(suffix) => name.or(owner.with_suffix(suffix).text.as_str()).frozen(),
+            None if name.new.is_mentioned() => name.frozen_once_set(),
+            None => {}
+        }
+    }
+}
+
+fn load_balancers(update: &Update, owner: &Named) {
+    let api = update.get("networkSpec.apiServerLB");
+    let visibility = api.get("type").or("Public");
+    if [&update.old, &update.new].map(subnets::has_control_plane) != [Some(true); 2] {
+        return;
+    }
+    if visibility.change().is_some() {
+        return visibility.frozen();
+    }
+    let is_internal = visibility.new.text().value() == Some("Internal");
+    api.get("name").or(default_name(owner, is_internal).text.as_str()).frozen();
+    api.get("idleTimeoutInMinutes").or(DEFAULT_IDLE_MINUTES).frozen();
+    let address = |api| frontends_with(api, "privateIP").into_iter().next();
+    let unwritten = |api: &Field<'_>| api.get("frontendIPs").has_no_items() && is_internal;
+    if [&api.old, &api.new].into_iter().all(|side| unwritten(side) || address(side).is_some()) {
+        let [old, new] = [&api.old, &api.new]
+            .map(|side| address(side).unwrap_or_else(|| side.get("frontendIPs").item(0).get("privateIP")));
+        api.pair(old, new, "privateIP").or(DEFAULT_ADDRESS.to_string()).frozen();
+    }
+
+    let outbound = update.get("networkSpec.controlPlaneOutboundLB");
+    if outbound.old.is_mentioned() != outbound.new.is_mentioned() {
+        return outbound.frozen();
+    }
+    outbound.get("name").or(owner.with_suffix("-outbound-lb").text.as_str()).frozen();
+    outbound.get("frontendIPsCount").or(1).frozen();
+    outbound.get("idleTimeoutInMinutes").or(DEFAULT_IDLE_MINUTES).frozen();
+}
+
+fn bastion(update: &Update, old: &Field, new: &Field) {
+    let whole = update.get("bastionSpec.azureBastion");
+    match (subnets::bastion(old), subnets::bastion(new)) {
+        (Some(old), Some(new)) => {
+            whole.get("subnet.name").or(subnets::BASTION_NAME).frozen();
+            whole.get("sku").or("Basic").frozen();
+            if let Some(fault) = range_change(&immutable_field::RULE, &old, &new) {
+                refuse(update, fault);
+            }
+        }
+        (Some(_), None) => whole.frozen(),
+        _ => {}
+    }
+}

@@ -1,0 +1,325 @@
+//! Whether a vnet and its subnets exist already. No field says so: CAPZ looks each up by resource group and
+//! name, leaves alone what it finds, and creates the rest.
+
+use std::net::IpAddr;
+
+use rustc_hash::FxHashMap;
+
+use super::fields::Named;
+use super::inventory::{self, GROUP, INTERFACE, property};
+use super::rules::mistyped_name;
+use super::subnets::Request;
+use super::{ID, existing};
+use crate::finding::{Gap, Unknown};
+use crate::inventory::{Found, JsonExt, NETWORK, Record, SUBNET, View};
+use crate::model::{
+    Action, Blocks, Cluster, Fact, Lifecycle, Network, OnDelete, Peer, Ranges, Subnet, SubnetRole,
+};
+use crate::object::Text;
+use crate::reader::{Field, Reader};
+use crate::rules::{resource_mismatch, unresolved_reference};
+
+const OWNED_TAG: &str = "sigs.k8s.io_cluster-api-provider-azure_cluster_";
+/// CAPZ puts it on what it creates, beside the owned tag.
+const ROLE_TAG: &str = "sigs.k8s.io_cluster-api-provider-azure_role";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Presence {
+    New,
+    /// It is in another resource group than the cluster, or managed by someone else.
+    Likely,
+    Borrowed,
+    /// It has the cluster's owned tag.
+    Owned,
+}
+
+pub struct Vnet<'a> {
+    pub presence: Presence,
+    pub record: Option<&'a Record>,
+    inventory: View<'a>,
+    /// Empty if the manifest leaves it to the identity.
+    subscription: Named,
+    group: Named,
+    cluster_group: Named,
+    is_absent: bool,
+}
+
+pub fn owned_tag(cluster: &str) -> String {
+    format!("{OWNED_TAG}{cluster}")
+}
+
+/// What the manifest alone tells. The controller writes `id` and `tags` into the spec.
+pub fn presence_in_spec(vnet: &Field, cluster_group: &Named) -> Presence {
+    let tags = vnet.get("tags").node().map_or(&[][..], |tags| tags.entries());
+    let has_id = vnet.get("id").is_mentioned();
+    if has_id && tags.iter().any(|(key, value)| key.starts_with(OWNED_TAG) && value.as_str() == Some("owned"))
+    {
+        Presence::Owned
+    } else if has_id {
+        Presence::Borrowed
+    } else {
+        presence_by_group(vnet, cluster_group)
+    }
+}
+
+fn presence_by_group(vnet: &Field, cluster_group: &Named) -> Presence {
+    match vnet.get("resourceGroup").name() {
+        Some(group) if !group.text.eq_ignore_ascii_case(&cluster_group.text) => Presence::Likely,
+        _ => Presence::New,
+    }
+}
+
+impl<'a> Vnet<'a> {
+    pub fn find(reader: &Reader<'a>, request: &Request, cluster_group: &Named) -> Self {
+        let unstated = || Named { text: Text::default(), is_known: true };
+        let subscription = Named::read(&reader.spec().get("subscriptionID"), unstated);
+        let mut vnet = Self {
+            presence: match request.ranges_key {
+                "cidrBlocks" => presence_in_spec(&request.field, cluster_group),
+                _ => presence_by_group(&request.field, cluster_group),
+            },
+            record: None,
+            inventory: reader.inventory(ID).in_account(subscription.known().unwrap_or_default()),
+            subscription,
+            group: Named::read(&request.field.get("resourceGroup"), || cluster_group.clone()),
+            cluster_group: cluster_group.clone(),
+            is_absent: false,
+        };
+        match vnet.look_up(&vnet.group, &request.name) {
+            Found::One(record) => {
+                vnet.record = Some(record);
+                vnet.presence = if is_owned(reader, record) { Presence::Owned } else { Presence::Borrowed };
+            }
+            Found::Absent(_) => (vnet.presence, vnet.is_absent) = (Presence::New, true),
+            Found::Several(_) => vnet.presence = Presence::Likely,
+            Found::Unknown if vnet.presence == Presence::New && reader.is_externally_managed() => {
+                vnet.presence = Presence::Likely;
+            }
+            Found::Unknown => {}
+        }
+        vnet
+    }
+
+    fn look_up(&self, group: &Named, name: &Named) -> Found<'a> {
+        let (Some(group), Some(name)) = (group.known(), name.known()) else { return Found::Unknown };
+        let is_it = |record: &Record| {
+            Some(record.name.eq_ignore_ascii_case(name) && record.parent.eq_ignore_ascii_case(group))
+        };
+        self.inventory.find(NETWORK, &is_it)
+    }
+
+    fn identity(&self, group: &Named, name: &Named) -> Option<Text> {
+        Some(identity(self.subscription.known()?, group.known()?, name.known()?))
+    }
+
+    /// Adds the vnet to the cluster, and its subnets in order.
+    pub fn add(&self, reader: &Reader, cluster: &mut Cluster, request: &Request, subnets: &[Request]) {
+        let mut network = Network {
+            name: request.name.text.clone(),
+            place: request.field.get("name").place(),
+            identity: self.identity(&self.group, &request.name),
+            ranges: self.ranges(reader, request, request, self.record),
+            limits: request.limits,
+            lifecycle: self.lifecycle(reader),
+            ..Network::default()
+        };
+        let mut others: FxHashMap<Text, &Record> = FxHashMap::default();
+        if let Some(record) = self.record {
+            existing::check_location(reader, record);
+            network.peers = self.listed_peers(record, &network);
+            others.extend(self.inventory.children(SUBNET, record).map(|one| (one.name.to_lowercase(), one)));
+        } else if self.is_absent {
+            mistyped_name::check_vnet(reader, request, &self.group, &self.inventory);
+        }
+        let lists_subnets = self.record.is_some_and(inventory::lists_subnets);
+        let found: Vec<_> =
+            subnets.iter().map(|subnet| others.remove(&subnet.name.text.to_lowercase())).collect();
+        let mut others: Vec<&Record> = others.into_values().collect();
+        others.sort_by_key(|record| &record.name);
+        // A subnet whose name is unknown may be any of them.
+        if subnets.iter().all(|subnet| subnet.name.is_known) {
+            let ranges =
+                others.iter().flat_map(|record| record.ranges.iter().map(move |range| (record, range)));
+            let named =
+                ranges.map(|(record, range)| (record.name.clone(), record.fact(*range, &network.place)));
+            network.foreign_subnets = named.collect();
+        }
+
+        let mut suspects = mistyped_name::Suspects::new(&others);
+        for (subnet, record) in subnets.iter().zip(found) {
+            let is_new =
+                self.presence == Presence::New || (record.is_none() && lists_subnets && subnet.name.is_known);
+            let mut ranges: Ranges = subnet.ranges.clone().into();
+            if !is_new {
+                ranges = self.ranges(reader, request, subnet, record);
+            } else if suspects.check(reader, subnet, &network) {
+                ranges.actual = Some(Blocks::unknown());
+            }
+            let added = Subnet {
+                name: subnet.name.text.clone(),
+                place: subnet.field.place(),
+                role: subnet.role,
+                network: Some(cluster.networks.len()),
+                ranges,
+                limits: subnet.limits,
+                lifecycle: self.subnet_lifecycle(reader, &network.lifecycle, is_new, record),
+                likely_overhead: record.map_or(0, |record| existing::addresses_of_others(reader, record)),
+                ..Subnet::default()
+            };
+            cluster.add_subnet(added);
+        }
+        cluster.add_network(network);
+    }
+
+    /// The ranges of the vnet, or of a subnet that may exist in it.
+    fn ranges(&self, reader: &Reader, vnet: &Request, request: &Request, record: Option<&Record>) -> Ranges {
+        let actual = match record.filter(|record| !record.ranges.is_empty()) {
+            Some(record) => Some(existing::compare(reader, request, record)),
+            None if request.is_stand_in && self.hides_ranges(reader, request) => {
+                let (group, name) = (&self.group.text, &vnet.name.text);
+                reader.log.unknown(Unknown {
+                    gap: Gap::MissingInventory,
+                    place: request.ranges_field().place(),
+                    reason: format!("vnet `{name}` seems to exist already, so only Azure knows its ranges"),
+                    help: Some(format!(
+                        "Write the ranges, or pass the output of `az network vnet show -g {group} -n {name} \
+                         -o json` with --inventory."
+                    )),
+                });
+                Some(Blocks::unknown())
+            }
+            None => None,
+        };
+        Ranges { admitted: request.ranges.clone(), actual }
+    }
+
+    /// Once the controller has written an id it has written the real ranges too, except the bastion's.
+    fn hides_ranges(&self, reader: &Reader, request: &Request) -> bool {
+        let written_back = || {
+            request.ranges_key == "cidrBlocks"
+                && request.role != SubnetRole::Bastion
+                && request.field.get("id").is_mentioned()
+                && request.ranges_field().is_mentioned()
+                && reader.is_live()
+        };
+        matches!(self.presence, Presence::Likely | Presence::Borrowed) && !written_back()
+    }
+
+    fn lifecycle(&self, reader: &Reader) -> Lifecycle {
+        let ready = self.record.and_then(inventory::is_ready).or_else(|| readiness(reader));
+        if reader.is_externally_managed() {
+            let lifecycle =
+                if self.is_absent { Lifecycle::missing() } else { Lifecycle::borrowed().ready(ready) };
+            return lifecycle.because("The managed-by annotation stops the provider from touching it.");
+        }
+        let deleted = Lifecycle::new(Action::Adopt, OnDelete::Delete);
+        let lifecycle = match (self.presence, self.record) {
+            (Presence::New, _) => Lifecycle::created(),
+            (Presence::Likely, _) => Lifecycle::default().because("It is adopted if it exists, and else created."),
+            (Presence::Owned, Some(record)) if !reader.is_live() => Lifecycle {
+                made_by_controller: inventory::tag(record, ROLE_TAG).is_some(),
+                ..deleted.because("It has this cluster's owned tag. Remove the tag to keep it.")
+            },
+            (Presence::Owned, _) => Lifecycle { made_by_controller: true, ..Lifecycle::created() },
+            _ if self.owns_group(reader, &self.group) && self.owns_group(reader, &self.cluster_group) => deleted
+                .because("Its resource group has this cluster's owned tag and is deleted whole. Move it elsewhere."),
+            _ => Lifecycle::borrowed().because("It exists, without this cluster's owned tag."),
+        };
+        lifecycle.ready(ready)
+    }
+
+    fn owns_group(&self, reader: &Reader, group: &Named) -> bool {
+        self.inventory
+            .all(GROUP)
+            .any(|record| record.name.eq_ignore_ascii_case(&group.text) && is_owned(reader, record))
+    }
+
+    fn subnet_lifecycle(
+        &self,
+        reader: &Reader,
+        vnet: &Lifecycle,
+        is_new: bool,
+        record: Option<&Record>,
+    ) -> Lifecycle {
+        // Being deleted with the vnet is said once, of the vnet.
+        let like_vnet =
+            Lifecycle { note: "", made_by_controller: vnet.on_delete == OnDelete::Delete, ..*vnet };
+        match (record, self.presence) {
+            (Some(record), _) => like_vnet.ready(inventory::is_ready(record).or(vnet.ready)),
+            (_, Presence::New) => Lifecycle { made_by_controller: false, ..like_vnet },
+            _ if is_new && reader.is_externally_managed() => Lifecycle::missing(),
+            _ if is_new => Lifecycle::created().because("The vnet has no subnet of this name."),
+            (_, Presence::Owned) => like_vnet,
+            _ if reader.is_externally_managed() => like_vnet,
+            _ => Lifecycle::default().ready(readiness(reader)),
+        }
+    }
+
+    fn listed_peers(&self, record: &Record, network: &Network) -> Vec<Peer> {
+        let peer = |remote: Record| {
+            let stated = self.subscription.known().filter(|_| remote.account == record.account);
+            Peer {
+                identity: Some(identity(stated.unwrap_or(&remote.account), &remote.parent, &remote.name)),
+                ranges: remote.blocks(&network.place),
+                place: network.place.clone(),
+                name: remote.name,
+            }
+        };
+        inventory::peers(record).map(peer).collect()
+    }
+
+    /// A vnet that the manifest peers this one with.
+    pub fn peer(&self, reader: &Reader, field: &Field, group: &Named, name: &Named) -> Peer {
+        let found = self.look_up(group, name);
+        if let Found::Absent(file) = found {
+            let message = format!("{file} has no vnet `{}` in resource group `{}`", name.text, group.text);
+            let help = "The peering fails, and provisioning stalls, until that vnet exists. A peering's \
+                        resourceGroup defaults to the cluster's, not the vnet's.";
+            // A cluster in the same input may be about to create it.
+            reader.report(
+                unresolved_reference::RULE
+                    .at(field, message)
+                    .help(help)
+                    .error_if(!existing::may_create(reader, name)),
+            );
+        }
+        Peer {
+            name: name.text.clone(),
+            place: field.place(),
+            identity: self.identity(group, name),
+            ranges: found.one().map(|record| record.blocks(field)).unwrap_or_default(),
+        }
+    }
+
+    /// Reports a fixed address that something other than `owner` holds.
+    pub fn check_free(&self, reader: &Reader, address: &Fact<IpAddr>, owner: &Named) {
+        let Some(vnet) = self.record else { return };
+        let holds = |record: &&Record| record.addresses.contains(&(vnet.id.clone(), address.value));
+        let Some(holder) = self.inventory.all(INTERFACE).find(holds) else { return };
+        let endpoint = property(&holder.details, "privateEndpoint").text_at("/id");
+        let name =
+            if endpoint.is_empty() { &holder.name } else { endpoint.rsplit('/').next().unwrap_or_default() };
+        if !name.to_lowercase().starts_with(owner.text.to_lowercase().as_str()) {
+            let message = format!("{address} is already held by `{name}`, according to {}", holder.file);
+            let fault = resource_mismatch::RULE.at(address, message).label("in use").error_if(owner.is_known);
+            reader.report(
+                fault.help("Azure gives an address out only once. `netfit suggest ips` finds a free one."),
+            );
+        }
+    }
+}
+
+fn identity(subscription: &str, group: &str, name: &str) -> Text {
+    let mut identity = Text::from([ID, subscription, group, name].join("/"));
+    identity.make_ascii_lowercase();
+    identity
+}
+
+fn is_owned(reader: &Reader, record: &Record) -> bool {
+    inventory::tag(record, &owned_tag(reader.cluster_name())) == Some("owned")
+}
+
+/// `status.ready` of a live object.
+pub fn readiness(reader: &Reader) -> Option<bool> {
+    reader.object.root.at("status.ready")?.as_str()?.parse().ok()
+}
