@@ -1,0 +1,131 @@
+# Every target installs what it lacks into .tools/ (scripts/need). `make help` lists them.
+
+SHELL := /usr/bin/env bash
+.SHELLFLAGS := -euo pipefail -c
+.DELETE_ON_ERROR:
+.DEFAULT_GOAL := help
+export PATH := $(CURDIR)/.tools/rust/bin:$(CURDIR)/.tools/bin:$(PATH)
+
+VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
+TARGET := $(abspath $(or $(CARGO_TARGET_DIR),target))
+NODE_MODULES := node_modules/.package-lock.json
+TARBALL := dist/netfit-$(VERSION).tgz
+VSIX := dist/netfit-$(VERSION).vsix
+
+# One set of packages and features for every native test, so that the core is compiled once for them.
+CARGO_TEST := cargo test --locked --package netfit --package netfit-wasm --features netfit/schema
+
+# PROFILE=dev builds the npm package's WebAssembly quickly, unoptimised.
+PROFILE := wasm
+WASM := $(TARGET)/wasm32-unknown-unknown/$(PROFILE:dev=debug)/netfit_wasm.wasm
+# What rustc emits by default. wasm-opt must be told, since a stripped module no longer says.
+WASM_FEATURES := bulk-memory multivalue mutable-globals nontrapping-float-to-int reference-types sign-ext
+
+.PHONY: help run test lint test-rust test-policy test-npm test-www format generate \
+	dist cli policy npm tarball vsix www e2e bench clean rust
+
+help:
+	@sed -n 's/^\([a-z0-9-]*\):.*## /\1\t/p' Makefile | expand -t 13
+
+run: www ## Build the playground and serve it on loopback
+	npm run preview --workspace www
+
+test: lint test-rust test-policy test-npm test-www ## Run every check and test
+
+lint: npm ## Check formatting, lints, types and workflows
+	cargo fmt --all --check
+	cargo clippy --locked --workspace --all-targets --all-features -- -D warnings
+	$(MAKE) -C policies lint
+	npx biome ci --error-on-warnings
+	npm run typecheck --workspaces
+	scripts/need actionlint -- actionlint
+	scripts/check-version
+
+test-rust: rust ## Test the core and the CLI
+	scripts/need helm kubeadm kustomize -- $(CARGO_TEST)
+
+test-policy: rust ## Test the annotated policy in a waPC host
+	$(MAKE) -C policies test
+
+test-npm: tarball vsix ## Test the packed npm package, the language server and the extension
+	$(CARGO_TEST) --no-run --test cli
+	NETFIT_BIN=$(TARGET)/debug/netfit scripts/need chromium nvim -- npm test --workspace npm
+
+test-www: www ## Test the built playground in Chromium
+	scripts/need chromium -- npm test --workspace www
+
+format: rust $(NODE_MODULES) ## Format the Rust and TypeScript
+	cargo fmt --all
+	npx biome check --write
+
+generate: rust ## Rewrite the rule pages, the schema and the TypeScript types
+	UPDATE=1 $(CARGO_TEST) --lib --test core generated
+
+dist: cli policy tarball vsix www ## Write every artifact to dist/
+
+cli: rust
+	cargo build --locked --release
+	mkdir -p dist
+	cp $(TARGET)/release/netfit dist/netfit
+
+policy: rust
+	$(MAKE) -C policies build
+
+npm: npm/src/wasm/netfit_bg.wasm $(NODE_MODULES)
+	rm -rf npm/dist
+	npm run build --workspace npm
+	mkdir -p npm/dist/wasm
+	cp npm/src/wasm/netfit{.js,_bg.wasm} npm/dist/wasm/
+	chmod +x npm/dist/server/main.js
+
+tarball: npm
+	mkdir -p dist
+	cp LICENSE npm/
+	npm pack --workspace npm --pack-destination dist --loglevel warn
+
+vsix: npm
+	mkdir -p dist
+	cp LICENSE editors/vscode/
+	npm run build --workspace editors/vscode
+	mkdir -p editors/vscode/dist/wasm
+	cp npm/dist/wasm/netfit_bg.wasm editors/vscode/dist/wasm/
+	npm run package --workspace editors/vscode -- --out $(CURDIR)/$(VSIX)
+
+www: npm
+	npm run build --workspace www
+	mkdir -p dist
+	rm -rf dist/www
+	cp -R www/dist dist/www
+
+e2e: rust ## Drive the policy through a real API server (POLICY_SERVER=PATH KWCTL=PATH)
+	scripts/need etcd kube-apiserver kubectl -- $(MAKE) -C policies e2e
+
+bench: cli npm ## Measure speed and size (and admission, with POLICY_SERVER=PATH)
+	scripts/need conftest -- benches/run
+	npm run --silent bench --workspace npm
+	$(if $(POLICY_SERVER),$(MAKE) -C policies bench)
+
+clean: ## Remove what was built, and keep the tools
+	rm -rf $(TARGET) dist npm/dist npm/src/wasm editors/vscode/dist www/dist
+
+# Native builds wait for this too: it may bring another compiler, which would build everything again.
+rust:
+	@scripts/need wasm32
+
+$(NODE_MODULES): package-lock.json
+	npm ci --ignore-scripts
+
+$(WASM): rust
+	cargo build --locked --package netfit-wasm --target wasm32-unknown-unknown --profile $(PROFILE)
+
+# The stamp makes a change of profile count as a change.
+npm/src/wasm/$(PROFILE).stamp:
+	rm -rf $(@D)
+	mkdir -p $(@D)
+	touch $@
+
+npm/src/wasm/netfit_bg.wasm: $(WASM) npm/src/wasm/$(PROFILE).stamp
+	scripts/need wasm-bindgen -- wasm-bindgen --target web --out-name netfit --out-dir $(@D) $<
+ifneq ($(PROFILE),dev)
+	scripts/need wasm-opt -- wasm-opt -Os $(addprefix --enable-,$(WASM_FEATURES)) $@ -o $@
+endif
