@@ -1,11 +1,16 @@
 //! One run over one input: what `check`, `show`, `plan` and `suggest` all start from.
 
-use super::{Error, Input, Location, Unchecked};
+use std::collections::BTreeMap;
+use std::hash::Hasher;
+
+use super::{Error, Finding, Input, Location, Unchecked};
+use crate::config::Level;
 use crate::engine::{self, Analysis};
-use crate::finding::Log;
+use crate::finding::{Log, Severity};
 use crate::inventory::Inventory;
-use crate::manifest::{self, Manifests};
+use crate::manifest::{self, Manifests, Notice, Topic};
 use crate::object::{Place, Store, path_text};
+use crate::rules::malformed_yaml;
 
 #[derive(Debug)]
 pub struct Session<'a> {
@@ -27,14 +32,14 @@ impl<'a> Session<'a> {
     }
 
     pub fn locate(&self, place: &Place, label: &str) -> Location {
-        let Some((object, steps, node)) = self.store.trace(place) else { return Location::default() };
+        let Some((object, steps, _)) = self.store.trace(place) else { return Location::default() };
         Location {
             kind: Some(object.kind.to_string()),
             namespace: object.namespace.as_ref().map(ToString::to_string),
             name: Some(object.name.to_string()),
             path: Some(path_text(&steps, &place.missing)),
             label: label.to_owned(),
-            ..self.manifests.locate(object.source.file, node.span)
+            ..self.manifests.locate_field(object, &steps, place.is_written())
         }
     }
 
@@ -45,8 +50,72 @@ impl<'a> Session<'a> {
             help: entry.help.clone(),
             locations: entry.places.iter().map(|place| self.locate(place, "")).collect(),
         };
-        self.analysis.unchecked.iter().map(present).collect()
+        self.file_unchecked().into_iter().chain(self.analysis.unchecked.iter().map(present)).collect()
     }
+
+    /// Findings about a file's syntax, which belong to no object.
+    pub fn file_findings(&self) -> Vec<Finding> {
+        let rule = malformed_yaml::RULE.id;
+        let finding = |notice: &Notice| {
+            let Topic::Malformed(severity) = notice.topic else { return None };
+            let severity = match self.input.config.rules.get(rule) {
+                _ if self.is_silenced(rule) => return None,
+                Some(Level::Error) if !self.manifests.is_previous(notice.file) => Severity::Error,
+                Some(Level::Warning) => Severity::Warning,
+                _ => severity,
+            };
+            let locations = self.locate_notice(notice);
+            Some(Finding {
+                rule: rule.to_owned(),
+                severity,
+                message: notice.message.clone(),
+                help: notice.help.clone(),
+                fingerprint: fingerprint(&[rule, &locations.first()?.file, &notice.element]),
+                fixes: Vec::new(),
+                locations,
+            })
+        };
+        self.manifests.notices.iter().filter_map(finding).collect()
+    }
+
+    fn file_unchecked(&self) -> Vec<Unchecked> {
+        let mut entries = BTreeMap::new();
+        for notice in &self.manifests.notices {
+            let Topic::Unchecked(gap) = notice.topic else { continue };
+            let entry = entries.entry((notice.file, gap, &notice.message)).or_insert_with(|| Unchecked {
+                id: gap.id().to_owned(),
+                reason: notice.message.clone(),
+                help: notice.help.clone(),
+                locations: Vec::new(),
+            });
+            entry.locations.extend(self.locate_notice(notice));
+        }
+        entries.into_values().filter(|entry| !self.is_silenced(&entry.id)).collect()
+    }
+
+    fn locate_notice(&self, notice: &Notice) -> Vec<Location> {
+        let locate = |(span, label): &(_, &str)| Location {
+            label: (*label).to_owned(),
+            ..self.manifests.locate(notice.file, *span)
+        };
+        notice.places.iter().map(locate).collect()
+    }
+
+    /// With no object to match, only a waiver that holds for every object applies.
+    fn is_silenced(&self, id: &str) -> bool {
+        let config = &self.input.config;
+        let is_any = |pattern: &Option<String>| pattern.as_deref().is_none_or(|pattern| pattern == "*");
+        config.rules.get(id) == Some(&Level::Off)
+            || config.waivers.iter().any(|waiver| {
+                waiver.rule == id && [&waiver.kind, &waiver.namespace, &waiver.name].into_iter().all(is_any)
+            })
+    }
+}
+
+fn fingerprint(parts: &[&str]) -> String {
+    let mut hasher = fnv::FnvHasher::default();
+    hasher.write(parts.join("\0").as_bytes());
+    format!("{:016x}", hasher.finish())
 }
 
 fn read_inventories(input: &Input) -> Result<Inventory, Error> {

@@ -1,0 +1,40 @@
+//! File paths as text: the core never asks a file system.
+
+const SEPARATORS: [char; 2] = ['/', '\\'];
+
+/// A file from a git revision is named `git:REF:PATH`.
+fn without_revision(path: &str) -> &str {
+    path.strip_prefix("git:").and_then(|rest| rest.split_once(':')).map_or(path, |(_, path)| path)
+}
+
+pub fn folder(path: &str) -> &str {
+    without_revision(path)
+        .rsplit_once(SEPARATORS)
+        .map_or("", |(folder, _)| if folder.is_empty() { "/" } else { folder })
+}
+
+pub fn file_name(path: &str) -> &str {
+    without_revision(path).rsplit(SEPARATORS).next().unwrap_or(path)
+}
+
+/// `relative` as seen from `folder`, without `.` and `..`, so that equal places have equal text.
+pub fn join(folder: &str, relative: &str) -> String {
+    let mut parts: Vec<&str> = Vec::new();
+    for part in folder.split(SEPARATORS).chain(relative.split(SEPARATORS)) {
+        match part {
+            "" | "." => {}
+            ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    parts.join("/")
+}
+
+pub fn normal(path: &str) -> String {
+    join("", without_revision(path))
+}
+
+/// A normal path, then what is left of it as each leading part is dropped.
+pub fn suffixes(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(path), |path| path.split_once('/').map(|(_, rest)| rest))
+}

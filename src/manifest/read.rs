@@ -1,0 +1,138 @@
+//! Reads all the files of a run, on every core.
+
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+
+use super::document::Context;
+use super::limits::{Limit, MAX_FILE_BYTES};
+use super::lines::LineIndex;
+use super::notice::{Notice, Topic};
+use super::objects::Document;
+use super::relevance::{is_wide, looks_like_manifests};
+use super::syntax::Cause;
+use super::{Manifests, ReadFile, paths, previous, split, template};
+use crate::api::{Error, File, Input};
+use crate::finding::Severity;
+use crate::object::{Object, Source, Span, Standing};
+use crate::parallel;
+
+/// The objects come in the order of the input, the previous ones last.
+pub fn read(input: &Input) -> Result<(Manifests<'_>, Vec<Object>), Error> {
+    let variables = input.config.variables.iter().chain(&input.variables);
+    let variables = variables.map(|(name, value)| (name.as_str(), value.as_str())).collect();
+    let context = Context { variables, ..Context::default() };
+    let Reading { mut files, mut objects, mut notices, sources } = read_files(&input.files, &context)?;
+
+    let earlier = read_files(&input.previous, &context)?;
+    let successors = previous::successors(&input.files, &input.previous);
+    let first_previous = files.len() as u32;
+    let mut previous_files = FxHashMap::default();
+    for object in earlier.objects {
+        let own = first_previous + object.source.file;
+        let successor = successors.get(object.source.file as usize).and_then(|index| sources.get((*index)?));
+        let source = successor.copied().unwrap_or(Source { folder: u32::MAX, file: own });
+        previous_files.insert(objects.len() as u32, own);
+        objects.push(Object { source, standing: Standing::Previous, ..object });
+    }
+    notices.extend(earlier.notices.into_iter().filter_map(|notice| about_previous(notice, first_previous)));
+    files.extend(earlier.files);
+    Ok((Manifests { files, previous_files, current_files: first_previous, notices }, objects))
+}
+
+/// A broken past must be told, but must not block the change that mends it.
+fn about_previous(notice: Notice, first_previous: u32) -> Option<Notice> {
+    let notice = Notice {
+        file: first_previous + notice.file,
+        message: format!("in the previous state, {}", notice.message),
+        ..notice
+    };
+    match notice.topic {
+        Topic::Malformed(Severity::Warning) => None,
+        Topic::Malformed(Severity::Error) => {
+            Some(Notice { topic: Topic::Malformed(Severity::Warning), ..notice }.help(
+                "Changes to the objects in this document were not checked. Review them by other means.",
+            ))
+        }
+        Topic::Unchecked(_) => Some(notice),
+    }
+}
+
+pub struct Reading<'a> {
+    pub files: Vec<ReadFile<'a>>,
+    pub objects: Vec<Object>,
+    pub notices: Vec<Notice>,
+    /// By file.
+    pub sources: Vec<Source>,
+}
+
+pub fn read_files<'a>(files: &'a [File], context: &Context) -> Result<Reading<'a>, Error> {
+    if let Some(file) = files.iter().find(|file| file.text.len() > MAX_FILE_BYTES) {
+        return Err(Error::limit(format!("{}: {}", file.path, Limit::FileSize.describe())));
+    }
+    let numbered: Vec<(u32, &File)> = (0..).zip(files).collect();
+    let documents = parallel::map(&numbered, |(index, file)| documents(*index, file, files.len() == 1));
+    let documents: Vec<Document> = documents.into_iter().flatten().collect();
+    let harvests = parallel::map(&documents, |document| document.read(context));
+
+    let wide = numbered.iter().filter(|(_, file)| is_wide(&file.text));
+    let mut reading = Reading {
+        files: files
+            .iter()
+            .map(|file| ReadFile { file, lines: OnceLock::new(), shared: Vec::new() })
+            .collect(),
+        objects: Vec::with_capacity(documents.len()),
+        notices: wide
+            .map(|(index, file)| Notice::malformed(*index, &file.text, 0, &Cause::WideEncoding))
+            .collect(),
+        sources: by_folder(files),
+    };
+    for (document, harvest) in documents.iter().zip(harvests) {
+        let Some(read) = reading.files.get_mut(document.file as usize) else { continue };
+        let harvest = harvest.map_err(|limit| refusal(read.file, document.range.start, limit))?;
+        read.shared.extend(disjoint(harvest.shared));
+        reading.objects.extend(harvest.objects);
+        reading.notices.extend(harvest.notices);
+    }
+    for object in &mut reading.objects {
+        object.source = reading.sources.get(object.source.file as usize).copied().unwrap_or(object.source);
+    }
+    Ok(reading)
+}
+
+/// A file that is given alone is meant to be a manifest, whatever it looks like.
+fn documents(index: u32, file: &File, is_alone: bool) -> Vec<Document<'_>> {
+    let text = file.text.as_str();
+    if !(looks_like_manifests(text) || is_alone && !file.path.ends_with(".json") && !is_wide(text)) {
+        return Vec::new();
+    }
+    let is_ytt = template::is_ytt(text);
+    split::documents(text).into_iter().map(|range| Document { file: index, text, range, is_ytt }).collect()
+}
+
+pub fn refusal(file: &File, offset: usize, limit: Limit) -> Error {
+    if limit == Limit::TotalExpansion {
+        return Error::limit(limit.describe());
+    }
+    let (line, _) = LineIndex::new(&file.text).position(super::lines::skip_trivia(&file.text, offset));
+    Error::limit(format!("{}:{line}: {}", file.path, limit.describe()))
+}
+
+fn by_folder(files: &[File]) -> Vec<Source> {
+    let mut folders = FxHashMap::default();
+    let source = |(index, file): (u32, &File)| Source {
+        folder: *folders.entry(paths::normal(paths::folder(&file.path))).or_insert(index),
+        file: index,
+    };
+    (0..).zip(files).map(source).collect()
+}
+
+fn disjoint(mut spans: Vec<Span>) -> Vec<Span> {
+    spans.sort_unstable_by_key(|span| span.start);
+    spans.dedup_by(|next, kept| {
+        let overlaps = next.start < kept.end;
+        kept.end = if overlaps { kept.end.max(next.end) } else { kept.end };
+        overlaps
+    });
+    spans
+}

@@ -1,0 +1,124 @@
+//! What can matter to a check, judged before anything is built.
+
+use super::lines::{after, before, line_end, lines, slice};
+use crate::object::split_api_version;
+use crate::providers::{CONTROL_PLANE, INFRASTRUCTURE, PROVIDERS, Role, kind_of};
+
+const CLUSTER_API: &str = "cluster.x-k8s.io";
+pub const FLUX_KUSTOMIZE: &str = "kustomize.toolkit.fluxcd.io";
+
+pub fn looks_like_manifests(text: &str) -> bool {
+    // Azure's deployment templates have an `apiVersion` too, which is a date.
+    let is_kubernetes = |at: usize| {
+        let value = after(text, at + "apiVersion".len()).trim_start_matches(['"', '\'', ' ']);
+        let value = value.strip_prefix(':').map(|value| value.trim_start_matches(['"', '\'', ' ']));
+        value.is_some_and(|value| !value.starts_with("20"))
+    };
+    memchr::memmem::find_iter(text.as_bytes(), "apiVersion").any(is_kubernetes)
+        || text.starts_with("kind:")
+        || text.contains("\nkind:")
+}
+
+/// Whether the text is a manifest in UTF-16 or UTF-32 that was decoded as UTF-8.
+pub fn is_wide(text: &str) -> bool {
+    text.bytes().take(16).any(|byte| byte == 0) && looks_like_manifests(&text.replace('\0', ""))
+}
+
+/// Whether a check may read such an object, if only because another refers to it.
+pub fn is_kept(group: &str, kind: &str) -> bool {
+    group.ends_with(CLUSTER_API)
+        || matches!((group, kind), ("", "Secret" | "ConfigMap") | (FLUX_KUSTOMIZE, "Kustomization"))
+        || kind_of(group, kind).is_some()
+}
+
+/// Whether passing over any object of this kind would leave part of a network unchecked.
+pub fn is_subject(group: &str, kind: &str) -> bool {
+    match kind_of(group, kind) {
+        Some((_, known)) => match known.role {
+            Role::AddonIf(..) => false,
+            Role::Support => group.ends_with(CLUSTER_API),
+            _ => true,
+        },
+        None => [INFRASTRUCTURE, CONTROL_PLANE].contains(&group) && !kind.contains("Remediation"),
+    }
+}
+
+/// A document's `apiVersion` and `kind`, as far as its lines show them.
+#[derive(Debug, Default)]
+pub struct Header<'a> {
+    pub api_version: Option<&'a str>,
+    pub kind: Option<&'a str>,
+}
+
+impl<'a> Header<'a> {
+    /// Takes only keys at the very start of a line, which cannot be part of anything else.
+    pub fn at_margin(text: &'a str) -> Self {
+        let find = |key: &str| {
+            let at = memchr::memmem::find_iter(text.as_bytes(), key)
+                .find(|at| *at == 0 || before(text, *at).ends_with('\n'))?;
+            Some(bare(slice(text, at + key.len()..line_end(text, at))))
+        };
+        Self { api_version: find("apiVersion:"), kind: find("kind:") }
+    }
+
+    /// Whether the header is plain to read, and names something that no check reads.
+    pub fn rules_out(&self) -> bool {
+        let (Some(api_version), Some(kind)) = (self.api_version, self.kind) else { return false };
+        is_literal(api_version)
+            && is_literal(kind)
+            && !kind.ends_with("List")
+            && !is_kept(split_api_version(api_version).0, kind)
+    }
+
+    /// The same as [`is_subject`] where either half may be missing or a placeholder.
+    pub fn may_be_subject(&self) -> bool {
+        let group = self.api_version.map(|text| split_api_version(text).0).filter(|group| is_literal(group));
+        match (group, self.kind.filter(|kind| is_literal(kind))) {
+            (Some(group), Some(kind)) => is_subject(group, kind),
+            (Some(group), None) => group.ends_with(CLUSTER_API),
+            (None, Some(kind)) if !self.api_version.is_some_and(is_literal) => {
+                let mut known = PROVIDERS.iter().flat_map(|provider| provider.kinds);
+                known.any(|known| kind_of(known.group, kind).is_some() && is_subject(known.group, kind))
+            }
+            (None, _) => false,
+        }
+    }
+}
+
+/// The offset and name of the first kind in a template that is worth telling the user about.
+pub fn subject_in_template(text: &str) -> Option<(usize, &str)> {
+    let values = |key: &'static str| {
+        lines(text).filter_map(move |line| {
+            let entry = line.content.trim_start_matches(['-', ' ', '"']);
+            let value = entry.strip_prefix(key)?.trim_start_matches('"').strip_prefix(':')?;
+            Some((line.indent + line.content.len() - entry.len(), line.start, bare(value)))
+        })
+    };
+    let is_list = values("kind").any(|(indent, _, kind)| indent == 0 && kind.ends_with("List"));
+    let top = values("kind").map(|(indent, ..)| indent).filter(|indent| !is_list || *indent > 0).min()?;
+    let mut api_versions: Vec<_> =
+        values("apiVersion").filter(|(indent, ..)| *indent == top).map(|(.., value)| Some(value)).collect();
+    api_versions.sort_unstable();
+    api_versions.dedup();
+    api_versions.truncate(MOST_API_VERSIONS);
+    // A values file may name a kind, but only a manifest does so at the margin without an apiVersion.
+    api_versions.extend((api_versions.is_empty() && top == 0).then_some(None));
+    let is_wanted = |kind| {
+        api_versions
+            .iter()
+            .any(|api_version| Header { api_version: *api_version, kind: Some(kind) }.may_be_subject())
+    };
+    let (_, offset, kind) = values("kind").find(|(indent, _, kind)| *indent == top && is_wanted(kind))?;
+    Some((offset, if is_literal(kind) { kind } else { "object" }))
+}
+
+/// A template's branches may each name one.
+const MOST_API_VERSIONS: usize = 16;
+
+fn bare(value: &str) -> &str {
+    value.split(" #").next().unwrap_or_default().trim_matches([' ', '\t', '"', '\'', ','])
+}
+
+fn is_literal(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"./-".contains(&byte))
+}
