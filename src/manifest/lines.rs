@@ -53,6 +53,13 @@ impl<'a> LineIndex<'a> {
         (self.position(offset) == (line, column)).then_some(offset)
     }
 
+    /// The line break that ends the line above, or the first line.
+    pub fn break_near(&self, line: u32) -> &'static str {
+        let next_start = self.starts.get((line as usize).saturating_sub(1).max(1));
+        let above = before(self.text, next_start.copied().unwrap_or_default());
+        ["\r\n", "\r"].into_iter().find(|ending| above.ends_with(ending)).unwrap_or("\n")
+    }
+
     fn characters_before(&self, offset: usize) -> usize {
         let block = offset / BLOCK;
         let rest = self.text.as_bytes().get(block * BLOCK..offset).unwrap_or_default();

@@ -1,0 +1,63 @@
+//! Changes to fields, as changes to text that leave every other byte alone.
+
+mod apply;
+mod plan;
+mod rewrite;
+mod style;
+
+pub use apply::apply_edits;
+use plan::Plan;
+use rewrite::{Rewriter, Splice};
+
+use super::Manifests;
+use crate::api::TextEdit;
+use crate::finding::Edit;
+use crate::object::{Place, Span, Standing, Store};
+
+impl Manifests<'_> {
+    /// Edits that belong together. `None` if any of them touches a variable, an alias or another of them.
+    pub fn text_edits(&self, store: &Store, edits: &[Edit]) -> Option<Vec<TextEdit>> {
+        let mut splices: Vec<(u32, Splice)> = Vec::new();
+        // The innermost first, so that where a map and its parent end together, the map is continued first.
+        for (node, plan) in Plan::by_node(store, edits)?.into_iter().rev() {
+            let (object, steps, _) = store.trace(&Place { node, ..Place::default() })?;
+            let read = self.files.get(object.source.file as usize)?;
+            if object.standing == Standing::Previous {
+                return None;
+            }
+            let rewriter = Rewriter::new(&read.file.text, &read.shared, &object.root, &steps);
+            splices.extend(rewriter.carry_out(plan)?.into_iter().map(|splice| (object.source.file, splice)));
+        }
+        splices.sort_by_key(|(file, splice)| (*file, splice.range.start, splice.range.end));
+        join_adjacent(splices)?.into_iter().map(|(file, splice)| self.text_edit(file, splice)).collect()
+    }
+
+    fn text_edit(&self, file: u32, splice: Splice) -> Option<TextEdit> {
+        let at = self.locate(file, Span { start: splice.range.start as u32, end: splice.range.end as u32 });
+        let line_break = self.files.get(file as usize)?.lines().break_near(at.line);
+        Some(TextEdit {
+            file: at.file,
+            line: at.line,
+            column: at.column,
+            end_line: at.end_line,
+            end_column: at.end_column,
+            text: splice.text.replace('\n', line_break),
+        })
+    }
+}
+
+/// `None` if two overlap.
+fn join_adjacent(splices: Vec<(u32, Splice)>) -> Option<Vec<(u32, Splice)>> {
+    let mut joined: Vec<(u32, Splice)> = Vec::new();
+    for (file, splice) in splices {
+        match joined.last_mut().filter(|(last_file, _)| *last_file == file) {
+            Some((_, last)) if splice.range.start < last.range.end => return None,
+            Some((_, last)) if splice.range.start == last.range.end => {
+                last.range.end = splice.range.end;
+                last.text.push_str(&splice.text);
+            }
+            _ => joined.push((file, splice)),
+        }
+    }
+    Some(joined)
+}
