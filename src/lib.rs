@@ -15,6 +15,7 @@ pub mod manifest;
 pub mod model;
 pub mod object;
 mod parallel;
+pub mod planner;
 pub mod providers;
 pub mod reader;
 #[cfg(feature = "cli")]

@@ -1,4 +1,4 @@
-use super::{Error, FORMAT_VERSION, Finding, Input, Report, Session, Summary};
+use super::{Error, FORMAT_VERSION, Finding, Fix, Input, Report, Session, Summary};
 use crate::engine;
 use crate::finding::Severity;
 
@@ -9,8 +9,11 @@ pub fn check(input: &Input) -> Result<Report, Error> {
 
 impl Session<'_> {
     pub fn report(&self) -> Report {
-        let findings: Vec<Finding> =
-            self.analysis.findings.iter().map(|finding| self.present(finding)).collect();
+        let mut findings = self.file_findings();
+        let mut fixes = self.proven_fixes();
+        let present =
+            |(position, finding)| self.present(finding, fixes.remove(&position).unwrap_or_default());
+        findings.extend(self.analysis.findings.iter().enumerate().map(present));
         let count = |severity| findings.iter().filter(|finding| finding.severity == severity).count() as u32;
         let listed = || self.analysis.clusters.iter().filter(|cluster| cluster.listed);
         let summary = Summary {
@@ -23,14 +26,14 @@ impl Session<'_> {
         Report { version: FORMAT_VERSION, findings, unchecked: self.unchecked(), summary }
     }
 
-    fn present(&self, engine::Finding { fault, fingerprint }: &engine::Finding) -> Finding {
+    fn present(&self, engine::Finding { fault, fingerprint }: &engine::Finding, fixes: Vec<Fix>) -> Finding {
         Finding {
             rule: fault.rule.id.to_owned(),
             severity: fault.severity,
             message: fault.message.clone(),
             help: fault.help.clone(),
             fingerprint: fingerprint.clone(),
-            fixes: Vec::new(),
+            fixes,
             locations: fault.labels().map(|label| self.locate(&label.place, &label.text)).collect(),
         }
     }

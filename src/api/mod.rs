@@ -1,23 +1,36 @@
 //! The requests and answers that every surface uses.
 
 mod check;
+mod fix;
 mod input;
 mod layout;
 mod ownership;
+mod plan;
 mod proposal;
+mod proven;
 mod report;
 mod session;
+mod show;
+mod suggest;
+#[cfg(feature = "authoring")]
+mod suggest_cluster;
 
 pub use check::check;
+pub use fix::{Fixed, fix};
 pub use input::{Error, ErrorKind, File, Input};
 pub use layout::{AddressLayout, ClusterLayout, Layout, RangeLayout, RangeOrigin, RangeRole};
 pub use ownership::{ClusterPlan, Plan, PlannedResource};
+pub use plan::plan;
 pub use proposal::{
     ClusterProposal, ClusterRequest, IpsProposal, IpsRequest, ProposedRange, ProposedSubnet, SubnetSize,
     SubnetsProposal, SubnetsRequest,
 };
 pub use report::{Finding, Fix, Location, Report, Summary, TextEdit, Unchecked};
 pub use session::Session;
+pub use show::show;
+pub use suggest::{suggest_ips, suggest_subnets};
+#[cfg(feature = "authoring")]
+pub use suggest_cluster::suggest_cluster;
 
 /// The `version` of every answer.
 pub const FORMAT_VERSION: u32 = 1;
@@ -42,6 +55,7 @@ use answers;
 macro_rules! requests {
     ($($item:item)+) => {$(
         #[derive(Clone, Debug, Default, serde::Deserialize)]
+        #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
         #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
         #[serde(rename_all = "camelCase", deny_unknown_fields)]
         $item

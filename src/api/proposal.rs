@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{File, RangeRole, answers, requests};
+use super::{File, Input, RangeRole, Unchecked, answers, requests};
 use crate::config::Config;
 
 /// A request with the fields that say what is taken already.
@@ -25,6 +25,18 @@ macro_rules! requests_avoiding {
                 pub config: Config,
             }
         )+}
+
+        $(impl $name {
+            pub(super) fn input(&self) -> Input {
+                Input {
+                    files: self.files.clone(),
+                    inventories: self.inventories.clone(),
+                    variables: self.variables.clone(),
+                    config: self.config.clone(),
+                    ..Input::default()
+                }
+            }
+        })+
     };
 }
 
@@ -73,6 +85,8 @@ answers! {
         pub subnets: Vec<ProposedSubnet>,
         /// The largest block that is left afterwards.
         pub largest_free: Option<String>,
+        /// What could not be read of the manifests, and so may be taken after all.
+        pub unchecked: Vec<Unchecked>,
     }
 
     pub struct ProposedSubnet {
@@ -85,6 +99,8 @@ answers! {
         pub version: u32,
         /// Lowest first.
         pub addresses: Vec<String>,
+        /// What could not be read of the manifests, and so may be taken after all.
+        pub unchecked: Vec<Unchecked>,
     }
 
     pub struct ClusterProposal {
@@ -92,6 +108,8 @@ answers! {
         /// YAML. What the user must fill in is marked `# TODO`.
         pub manifests: String,
         pub ranges: Vec<ProposedRange>,
+        /// What could not be read of the manifests, and so may be taken after all.
+        pub unchecked: Vec<Unchecked>,
     }
 
     pub struct ProposedRange {

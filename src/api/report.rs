@@ -48,6 +48,7 @@ answers! {
     }
 
     /// Replaces a stretch of a file, counted as in `Location`.
+    #[derive(serde::Deserialize)]
     pub struct TextEdit {
         pub file: String,
         pub line: u32,

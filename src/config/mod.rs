@@ -13,6 +13,9 @@ use wildmatch::WildMatch;
 /// An annotation `waive.netfit.dev/RULE: REASON` waives that rule for its object.
 pub const WAIVER_ANNOTATION_PREFIX: &str = "waive.netfit.dev/";
 
+/// Where the allocating policy records what it gave an object.
+pub const ALLOCATION_ANNOTATION: &str = "netfit.dev/allocation";
+
 /// The newest format that this release reads.
 pub const FORMAT_VERSION: u32 = 1;
 

@@ -1,6 +1,7 @@
 //! Reads one unit into the model, each object by its provider.
 
 use super::link::Unit;
+use crate::config::ALLOCATION_ANNOTATION;
 use crate::finding::{Gap, Log};
 use crate::inventory::Inventory;
 use crate::model::{Cluster, Group};
@@ -56,6 +57,8 @@ pub fn assemble(unit: &Unit, store: &Store, inventory: &Inventory, log: &Log) ->
     for object in &unit.addons {
         read_part(&reader.of(object), &mut cluster);
     }
+    log.consult(head);
+    cluster.objects = log.take_consulted();
     cluster
 }
 
@@ -79,6 +82,7 @@ fn read_part(reader: &Reader, cluster: &mut Cluster) {
     match supported(reader) {
         Some((provider, Role::Infrastructure(read))) => {
             cluster.provider = Some(provider.id);
+            cluster.allocated = reader.object.annotation(ALLOCATION_ANNOTATION).is_some();
             read(reader, cluster);
         }
         Some((_, Role::ControlPlane(read) | Role::Addon(read) | Role::AddonIf(_, read))) => {
@@ -95,11 +99,19 @@ fn read_machine(reader: &Reader, cluster: &mut Cluster, group: &mut Group) {
 }
 
 fn add_group(reader: &Reader, cluster: &mut Cluster, mut group: Group) {
-    let reference = references::machines(reader.object, reader.log);
     // The machines of an unknown provider add nothing to the entry that its cluster already has.
-    let readable = reference.filter(|reference| kind_of(reference.group, reference.kind).is_some());
-    if let Some(machine) = follow(reader, readable) {
-        read_machine(&reader.of(machine), cluster, &mut group);
+    if let Some(reference) = references::machines(reader.object, reader.log)
+        && let Some((_, kind)) = kind_of(reference.group, reference.kind)
+    {
+        match reader.follow(&reference) {
+            Some(machine) => read_machine(&reader.of(machine), cluster, &mut group),
+            // Some providers place machines whatever their template says.
+            None => read_machine(
+                &Reader { object: &reference.stand_in(kind, reader.object), ..*reader },
+                cluster,
+                &mut group,
+            ),
+        }
     }
     cluster.groups.push(group);
 }

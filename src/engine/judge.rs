@@ -27,7 +27,7 @@ pub fn findings(faults: Vec<Fault>, store: &Store, config: &Config) -> Vec<Findi
     let mut kept: BTreeMap<(Place, String), Fault> = BTreeMap::new();
     for mut fault in faults {
         let blamed = fault.labels().filter(|label| label.blamed).map(|label| &label.place);
-        if silenced(fault.rule.id, &mut blamed.into_iter(), store, config) {
+        if silenced(fault.rule.id, &mut { blamed }, store, config) {
             continue;
         }
         match config.rules.get(fault.rule.id) {

@@ -71,7 +71,9 @@ pub fn link(store: &Store) -> Links<'_> {
         let unit = units.entry(owner).or_insert_with(|| Unit::new(object, *role));
         if matches!(role, Role::Group) { unit.groups.push(object) } else { unit.addons.push(object) }
     }
-    Links { units: units.into_values().collect(), known_objects: known.len() }
+    // Secrets and ConfigMaps are only looked into.
+    let known_objects = known.iter().filter(|(object, _)| !object.group.is_empty()).count();
+    Links { units: units.into_values().collect(), known_objects }
 }
 
 fn role_of(object: &Object) -> Option<Role> {

@@ -8,7 +8,7 @@ mod link;
 pub use judge::{Finding, Unchecked};
 
 use crate::config::Config;
-use crate::finding::{Check, Log, Unknown};
+use crate::finding::{Check, Fault, Log};
 use crate::inventory::Inventory;
 use crate::model::Cluster;
 use crate::object::Store;
@@ -41,15 +41,15 @@ pub fn analyse(store: &Store, inventory: &Inventory, config: &Config, log: Log) 
         if unit.is_lone_template() {
             judge::allow_for_patches(&mut faults);
         }
-        cluster.partial = unknowns.iter().any(|unknown: &Unknown| !judge::is_waived(unknown, store, config));
+        cluster.partial = unknowns.iter().any(|unknown| !judge::is_waived(unknown, store, config));
         (cluster, faults, unknowns)
     });
 
     let (mut clusters, mut faults, mut unknowns) =
         (Vec::with_capacity(assembled.len()), Vec::new(), Vec::new());
     for (cluster, own_faults, own_unknowns) in assembled {
+        faults.extend(own_faults.into_iter().map(|fault| Fault { cluster: Some(clusters.len()), ..fault }));
         clusters.push(cluster);
-        faults.extend(own_faults);
         unknowns.extend(own_unknowns);
     }
     compare_with_previous(store, &log);

@@ -20,6 +20,8 @@ pub struct Fault {
     /// A schema or webhook refuses the object as written, so no later patch can save it.
     pub refused: bool,
     pub remedies: Vec<Remedy>,
+    /// The position of the cluster that it was found in, which the engine fills in.
+    pub cluster: Option<usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -85,6 +87,7 @@ impl Fault {
             shortfall: None,
             refused: false,
             remedies: Vec::new(),
+            cluster: None,
         }
     }
 
@@ -118,7 +121,10 @@ impl Fault {
     }
 
     fn with_label(mut self, label: Label) -> Self {
-        if self.labels().all(|known| known.place != label.place) {
+        // Repeats come in runs, and looking further back would be quadratic.
+        if label.place != self.primary.place
+            && self.related.last().is_none_or(|last| last.place != label.place)
+        {
             self.related.push(label);
         }
         self
@@ -153,8 +159,12 @@ impl Fault {
         self
     }
 
-    pub fn fix(mut self, title: impl Into<String>, edits: impl Into<Vec<Edit>>) -> Self {
-        self.remedies.push(Remedy { title: title.into(), edits: edits.into() });
+    pub fn fix(self, title: impl Into<String>, edits: impl Into<Vec<Edit>>) -> Self {
+        self.remedy(Remedy { title: title.into(), edits: edits.into() })
+    }
+
+    pub fn remedy(mut self, remedy: Remedy) -> Self {
+        self.remedies.push(remedy);
         self
     }
 

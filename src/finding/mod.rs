@@ -11,17 +11,24 @@ pub use gap::{Gap, Unknown};
 pub(crate) use rule::declare_rule;
 pub use rule::{Check, Rule, Severity};
 
-use crate::object::Place;
+use rustc_hash::FxHashMap;
+
+use crate::object::{Object, Place};
 
 /// Collects faults and unknowns. It is shared by reference, so that reading a field can report on it.
 #[derive(Debug, Default)]
 pub struct Log {
     faults: RefCell<Vec<Fault>>,
     unknowns: RefCell<Vec<Unknown>>,
+    worst_at: RefCell<FxHashMap<Place, Severity>>,
+    consulted: RefCell<Vec<u32>>,
 }
 
 impl Log {
     pub fn report(&self, fault: Fault) {
+        let mut worst_at = self.worst_at.borrow_mut();
+        let worst = worst_at.entry(fault.place().clone()).or_insert(fault.severity);
+        *worst = fault.severity.max(*worst);
         self.faults.borrow_mut().push(fault);
     }
 
@@ -36,7 +43,23 @@ impl Log {
 
     /// Whether a fault already points at this place first, so that a rule can avoid a cascade.
     pub fn has_fault_at(&self, place: &Place) -> bool {
-        self.faults.borrow().iter().any(|fault| fault.place() == place)
+        self.worst_at.borrow().contains_key(place)
+    }
+
+    pub fn has_error_at(&self, place: &Place) -> bool {
+        self.worst_at.borrow().get(place) == Some(&Severity::Error)
+    }
+
+    /// Notes that a verdict rests on this object, so that a fix can be rechecked without the whole input.
+    pub fn consult(&self, object: &Object) {
+        self.consulted.borrow_mut().push(object.id());
+    }
+
+    pub fn take_consulted(&self) -> Vec<u32> {
+        let mut ids = self.consulted.take();
+        ids.sort_unstable();
+        ids.dedup();
+        ids
     }
 
     pub fn into_parts(self) -> (Vec<Fault>, Vec<Unknown>) {

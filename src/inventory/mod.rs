@@ -24,7 +24,7 @@ pub struct Record {
     /// The subscription or project, if the output shows it.
     pub account: Text,
     pub ranges: Vec<IpNet>,
-    /// Addresses that it holds or was promised, each with the id of its network. An empty id means any.
+    /// Addresses that it holds or was promised, each with the id of its network or subnet. An empty id means any.
     pub addresses: Vec<(Text, IpAddr)>,
     /// The CLI's own object, for what only its provider understands.
     pub details: Json,
@@ -72,7 +72,7 @@ pub struct Inventory {
 
 impl Inventory {
     /// Everything, or everything of one provider.
-    pub fn records<'a>(&'a self, provider: Option<&'a str>) -> impl Iterator<Item = &'a Record> {
+    pub fn records<'a>(&'a self, provider: Option<&'a str>) -> impl Iterator<Item = &'a Record> + Clone {
         let chosen = self.entries.iter().filter(move |entry| provider.is_none_or(|id| id == entry.provider));
         chosen.flat_map(|entry| &entry.dump.records)
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use ipnet::IpNet;
 
-use crate::address::AddressSet;
+use crate::address::{AddressSet, Cidr, Family};
 use crate::object::Place;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -100,6 +100,15 @@ impl Blocks {
 
     pub fn iter(&self) -> std::slice::Iter<'_, Fact<IpNet>> {
         self.known.iter()
+    }
+
+    pub fn of_family(&self, family: Family) -> impl Iterator<Item = &Fact<IpNet>> + Clone {
+        self.iter().filter(move |block| block.value.family() == family)
+    }
+
+    /// Whether no neighbour shares the range's field, as the parts of a comma-separated flag do.
+    pub fn has_own_field(&self, range: &Fact<IpNet>) -> bool {
+        !matches!(self.known.as_slice(), [first, second, ..] if first.place == range.place && second.place == range.place)
     }
 
     pub fn to_set(&self) -> AddressSet {

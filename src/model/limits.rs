@@ -26,6 +26,8 @@ pub struct Limits {
     /// Whether a webhook refuses an admitted subnet that starts outside its admitted network, even if
     /// both exist already with other ranges.
     pub webhook_checks_containment: bool,
+    /// Whether the first host of the network is kept as its gateway, in whichever subnet that falls.
+    pub network_gateway: bool,
 }
 
 /// Addresses that the cloud keeps at each end of a subnet.
@@ -58,6 +60,7 @@ impl Limits {
         discouraged: &[],
         host_bits: (Severity::Warning, "The host bits are dropped, so the range is not the one it seems."),
         webhook_checks_containment: false,
+        network_gateway: false,
     };
 
     pub fn prefixes(&self, family: Family) -> Option<&RangeInclusive<u8>> {

@@ -1,5 +1,6 @@
 //! A cluster's network, in terms that no provider owns. Providers write it; rules and the planner read it.
 
+mod connection;
 mod fact;
 mod kubeadm;
 mod limits;
@@ -8,6 +9,7 @@ mod network;
 mod ownership;
 mod usage;
 
+pub use connection::{Connection, Member, connections};
 pub use fact::{Blocks, Fact, Origin, Ranges};
 use ipnet::IpNet;
 pub use kubeadm::{Kubeadm, NodeMasks};
@@ -29,7 +31,11 @@ pub struct Cluster {
     pub listed: bool,
     /// Whether some of it could not be checked.
     pub partial: bool,
+    /// The ids of the objects that it was read from.
+    pub objects: Vec<u32>,
     pub provider: Option<&'static str>,
+    /// Whether the allocating policy gave it its network.
+    pub allocated: bool,
     pub networks: Vec<Network>,
     pub subnets: Vec<Subnet>,
     /// The ranges in force. A provider clears them if its control plane never reads the Cluster's.
@@ -62,11 +68,34 @@ impl Cluster {
         self.networks.get(subnet.network?)
     }
 
+    pub fn subnets_at<'a>(&'a self, positions: &'a [usize]) -> impl Iterator<Item = &'a Subnet> {
+        positions.iter().filter_map(|position| self.subnets.get(*position))
+    }
+
     /// The effective range of every subnet.
     pub fn subnet_ranges(&self) -> impl Iterator<Item = (&Subnet, &Fact<IpNet>)> {
         self.subnets
             .iter()
             .flat_map(|subnet| subnet.ranges.effective().iter().map(move |range| (subnet, range)))
+    }
+
+    /// The networks and subnets, each as its noun, name, ranges and limits.
+    pub fn spaces(&self) -> impl Iterator<Item = (&'static str, &str, &Ranges, &'static Limits)> {
+        let networks =
+            self.networks.iter().map(|one| ("network", one.name.as_str(), &one.ranges, one.limits));
+        networks.chain(self.subnets.iter().map(|one| ("subnet", one.name.as_str(), &one.ranges, one.limits)))
+    }
+
+    /// The addresses that the cloud routes to this cluster: its networks, and the subnets of any network
+    /// whose own range is unknown.
+    pub fn routed_ranges(&self) -> impl Iterator<Item = (Option<&Network>, &Fact<IpNet>)> {
+        let networks = self.networks.iter();
+        let whole =
+            networks.flat_map(|one| one.ranges.effective().iter().map(move |range| (Some(one), range)));
+        let parts = self.subnet_ranges().map(|(subnet, range)| (self.network_of(subnet), range));
+        whole.chain(
+            parts.filter(|(network, _)| network.is_none_or(|one| one.ranges.effective().known.is_empty())),
+        )
     }
 
     /// `namespace/name`, or the name alone.

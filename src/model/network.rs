@@ -73,6 +73,8 @@ pub struct Subnet {
     pub overhead: u64,
     /// Addresses that they may take on top of that.
     pub likely_overhead: u64,
+    /// Its size rests on an assumption, so a shortfall is not certain.
+    pub assumed: bool,
 }
 
 impl Subnet {

@@ -14,8 +14,8 @@ pub struct Demand {
 }
 
 impl Demand {
-    pub fn of(group: &Group, each: u64) -> Self {
-        let times = |machines: u64| u128::from(machines) * u128::from(each);
+    pub fn of(group: &Group, each: u128) -> Self {
+        let times = |machines: u64| each.saturating_mul(machines.into());
         Self { declared: times(group.declared()), peak: times(group.peak()) }
     }
 
@@ -51,6 +51,45 @@ impl Subnet {
 }
 
 impl Cluster {
+    /// The pod addresses that the nodes' blocks take. `None` if nodes get no blocks, or their size is unknown.
+    pub fn pod_demand(&self, family: Family) -> Option<Demand> {
+        let mask = self.node_masks.as_ref()?.of(family)?.value;
+        let mut total = Demand::default();
+        for group in &self.groups {
+            let mask = group.node_mask.filter(|_| family == Family::V4).unwrap_or(mask);
+            total.add(Demand::of(group, family.block_size(mask)));
+        }
+        Some(total)
+    }
+
+    /// The peak demand on each subnet, with machines spread evenly where they have a choice.
+    pub fn needs(&self) -> Vec<Option<u128>> {
+        let mut needs: Vec<Option<u128>> = vec![None; self.subnets.len()];
+        let mut add = |subnets: &[usize], addresses: u128| {
+            for position in subnets {
+                if let Some(need) = needs.get_mut(*position) {
+                    *need = Some(need.unwrap_or(0).saturating_add(addresses.div_ceil(subnets.len() as u128)));
+                }
+            }
+        };
+        for group in &self.groups {
+            for placement in &group.placements {
+                add(&placement.subnets, Demand::of(group, placement.addresses_per_machine.into()).peak);
+            }
+        }
+        self.addresses
+            .iter()
+            .filter(|fixed| fixed.subnets.len() == 1)
+            .for_each(|fixed| add(&fixed.subnets, 1));
+        for (position, subnet) in self.subnets.iter().enumerate() {
+            let overhead = u128::from(subnet.overhead) + u128::from(subnet.likely_overhead);
+            if overhead > 0 {
+                add(&[position], overhead);
+            }
+        }
+        needs
+    }
+
     /// One entry for each distinct choice of subnets that a group or a fixed address has.
     pub fn usage(&self) -> Vec<Usage<'_>> {
         let mut own: BTreeMap<&[usize], Usage> = BTreeMap::new();
@@ -58,7 +97,7 @@ impl Cluster {
             for placement in group.placements.iter().filter(|placement| !placement.subnets.is_empty()) {
                 let usage = own.entry(&placement.subnets).or_default();
                 usage.groups.push(group);
-                usage.demand.add(Demand::of(group, placement.addresses_per_machine));
+                usage.demand.add(Demand::of(group, placement.addresses_per_machine.into()));
             }
         }
         for fixed in &self.addresses {

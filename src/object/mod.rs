@@ -1,6 +1,7 @@
 //! Kubernetes objects as trees that remember where each value was written and how far to trust it.
 
 mod json;
+mod mutate;
 mod node;
 mod place;
 mod store;

@@ -43,6 +43,14 @@ impl<'a> Step<'a> {
         let (Step::Key(_, node) | Step::Item(_, node)) = self;
         node
     }
+
+    /// The key, or the position as text.
+    pub fn segment(self) -> String {
+        match self {
+            Step::Key(key, _) => key.to_owned(),
+            Step::Item(position, _) => position.to_string(),
+        }
+    }
 }
 
 impl Node {

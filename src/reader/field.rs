@@ -134,6 +134,10 @@ impl<'a> Field<'a> {
 
     /// Names the variable, but never quotes the value around it: that may be a secret.
     fn record(&self, gap: Gap) {
+        // The reference that led to a stand-in has been recorded already.
+        if gap == Gap::MissingObject {
+            return;
+        }
         let after_opening = self.node.as_str().and_then(|text| text.split_once("${")).map(|(_, rest)| rest);
         let in_name = |letter: char| letter.is_alphanumeric() || letter == '_';
         let variable = after_opening

@@ -10,7 +10,8 @@ pub use value::{Name, Read};
 
 use crate::finding::{Fault, Gap, Log};
 use crate::inventory::{Inventory, View};
-use crate::object::{Object, Place, Resolved, Store, Text, split_api_version};
+use crate::object::{Node, Object, Place, Resolved, Store, Text, Trust, split_api_version};
+use crate::providers::Kind;
 
 /// The objects that make up one cluster, as far as they were found.
 #[derive(Clone, Copy, Debug, Default)]
@@ -53,6 +54,20 @@ impl<'a> Reference<'a> {
         })
     }
 
+    /// An object of which nothing is known, for a reference that leads nowhere.
+    pub fn stand_in(&self, kind: &Kind, from: &Object) -> Object {
+        Object {
+            group: self.group.into(),
+            version: kind.versions.first().copied().unwrap_or_default().into(),
+            kind: self.kind.into(),
+            name: self.name.into(),
+            namespace: from.namespace.clone(),
+            source: from.source,
+            standing: from.standing,
+            root: Node { trust: Trust::Unknown(Gap::MissingObject), id: self.place.node, ..Node::default() },
+        }
+    }
+
     pub fn resolve<'s>(&self, store: &'s Store, from: &Object) -> Resolved<'s> {
         let namespace = self.namespace.or(from.namespace.as_deref());
         store.resolve_in(namespace, from.source, self.group, self.kind, self.name)
@@ -62,6 +77,7 @@ impl<'a> Reference<'a> {
 impl<'a> Reader<'a> {
     /// The same surroundings, for another object.
     pub fn of(&self, object: &'a Object) -> Reader<'a> {
+        self.log.consult(object);
         Reader { object, ..*self }
     }
 
@@ -121,7 +137,7 @@ impl<'a> Reader<'a> {
     pub fn follow(&self, reference: &Reference) -> Option<&'a Object> {
         let Reference { kind, name, place, .. } = reference;
         let (gap, state) = match reference.resolve(self.store, self.object) {
-            Resolved::One(object) => return Some(object),
+            Resolved::One(object) => return Some(self.of(object).object),
             Resolved::Missing => (Gap::MissingObject, "is not in the input"),
             Resolved::Ambiguous => (Gap::AmbiguousReference, "matches several objects"),
         };

@@ -1,21 +1,41 @@
 //! Rules that hold whatever the provider, a file each. Those marked `OnRead` are raised by the providers,
 //! which know the fields; the others read only the model.
 
+pub mod address_duplicate;
+pub mod address_outside_subnet;
+pub mod address_reserved;
+pub mod adopted_but_deleted;
 pub mod ambiguous_match;
 pub mod conflicting_fields;
+pub mod connected_clusters_overlap;
 pub mod destructive_update;
 pub mod duplicate_entry;
+pub mod family_mismatch;
+pub mod forbidden_range;
+pub mod host_bits;
 pub mod ignored_field;
 pub mod immutable_field;
 pub mod ineffective_update;
 pub mod invalid_value;
+pub mod kubeadm_range_limit;
 pub mod load_balancer_invalid;
 pub mod malformed_address;
 pub mod malformed_yaml;
 pub mod missing_field;
+pub mod network_blocks_overlap;
+pub mod network_capacity;
+pub mod pod_capacity;
+pub mod pods_overlap_services;
+pub mod pods_overlap_subnet;
+pub mod prefix_limit;
 pub mod range_disagreement;
+pub mod reserved_range_overlap;
 pub mod resource_mismatch;
 pub mod security_rule_invalid;
+pub mod services_overlap_subnet;
+pub mod subnet_capacity;
+pub mod subnet_outside_network;
+pub mod subnet_overlap;
 pub mod unresolved_reference;
 pub mod wrong_type;
 pub mod zone_mismatch;
@@ -25,6 +45,26 @@ use crate::providers::PROVIDERS;
 
 /// They run in this order, so that a later rule can hold back where an earlier one has found the cause.
 static NEUTRAL: &[&Rule] = &[
+    &host_bits::RULE,
+    &prefix_limit::RULE,
+    &forbidden_range::RULE,
+    &network_blocks_overlap::RULE,
+    &subnet_outside_network::RULE,
+    &subnet_overlap::RULE,
+    &address_outside_subnet::RULE,
+    &address_reserved::RULE,
+    &address_duplicate::RULE,
+    &kubeadm_range_limit::RULE,
+    &family_mismatch::RULE,
+    &pods_overlap_services::RULE,
+    &pods_overlap_subnet::RULE,
+    &services_overlap_subnet::RULE,
+    &subnet_capacity::RULE,
+    &network_capacity::RULE,
+    &pod_capacity::RULE,
+    &adopted_but_deleted::RULE,
+    &reserved_range_overlap::RULE,
+    &connected_clusters_overlap::RULE,
     &ambiguous_match::RULE,
     &conflicting_fields::RULE,
     &destructive_update::RULE,

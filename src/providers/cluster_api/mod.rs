@@ -5,6 +5,8 @@ mod groups;
 mod kubeadm;
 mod kubeadm_flags;
 pub mod references;
+#[cfg(feature = "authoring")]
+pub mod scaffold;
 
 pub use cluster::{api_server_port, read_cluster};
 pub use groups::{cluster_of, control_plane_group, worker_group};

@@ -1,0 +1,52 @@
+//! What will be created, what adopted, and what deleted with the cluster?
+
+use super::{ClusterPlan, Error, FORMAT_VERSION, Input, Plan, PlannedResource, Session};
+use crate::model::{Cluster, Lifecycle, Ranges};
+use crate::object::Place;
+
+pub fn plan(input: &Input) -> Result<Plan, Error> {
+    Ok(Session::new(input)?.plan())
+}
+
+impl Session<'_> {
+    pub fn plan(&self) -> Plan {
+        let listed = self.analysis.clusters.iter().filter(|cluster| cluster.listed);
+        let clusters = listed.map(|cluster| self.cluster_plan(cluster)).collect();
+        Plan { version: FORMAT_VERSION, clusters, unchecked: self.unchecked() }
+    }
+
+    fn cluster_plan(&self, cluster: &Cluster) -> ClusterPlan {
+        let planned =
+            |kind: &str, name: &str, place: &Place, ranges: Option<&Ranges>, lifecycle: &Lifecycle| {
+                let blocks = ranges.into_iter().flat_map(|ranges| ranges.effective().iter());
+                PlannedResource {
+                    kind: kind.into(),
+                    name: name.into(),
+                    cidrs: blocks.map(|block| block.value.to_string()).collect(),
+                    action: lifecycle.action,
+                    on_delete: lifecycle.on_delete,
+                    ready: lifecycle.ready,
+                    note: Some(lifecycle.note).filter(|note| !note.is_empty()).map(Into::into),
+                    location: self.locate(place, ""),
+                }
+            };
+        let networks = cluster
+            .networks
+            .iter()
+            .map(|one| planned("network", &one.name, &one.place, Some(&one.ranges), &one.lifecycle));
+        let subnets = cluster
+            .subnets
+            .iter()
+            .map(|one| planned("subnet", &one.name, &one.place, Some(&one.ranges), &one.lifecycle));
+        let others = cluster
+            .resources
+            .iter()
+            .map(|one| planned(one.kind, &one.name, &one.place, None, &one.lifecycle));
+        ClusterPlan {
+            name: cluster.name.to_string(),
+            namespace: cluster.namespace.as_ref().map(ToString::to_string),
+            provider: cluster.provider.map(Into::into),
+            resources: networks.chain(subnets).chain(others).collect(),
+        }
+    }
+}

@@ -1,0 +1,162 @@
+//! Which ranges or addresses should I write?
+
+use ipnet::IpNet;
+
+use super::{
+    Error, FORMAT_VERSION, IpsProposal, IpsRequest, ProposedSubnet, Session, SubnetSize, SubnetsProposal,
+    SubnetsRequest, capped,
+};
+use crate::address::{AddressSet, Cidr, Family, FreeBlocks, NoFit, parse_cidr, parse_ip};
+use crate::model::Limits;
+use crate::planner::PLAIN_SUBNET;
+use crate::planner::addresses::Survey;
+use crate::planner::subnets::{Site, Wanted};
+use crate::planner::taken::Taken;
+use crate::providers::{PROVIDERS, Planning};
+use crate::wording::{all_of, count, one_of};
+
+/// The most addresses that one request may ask for.
+pub const MOST_ADDRESSES: u32 = 65_536;
+
+pub(super) fn planning(provider: &str) -> Result<&'static Planning, Error> {
+    let clouds = || PROVIDERS.iter().filter_map(|known| Some((known.id, known.planning.as_ref()?)));
+    let unknown = || {
+        Error::invalid(format!(
+            "there is no provider `{provider}`; use {}",
+            one_of(clouds().map(|(id, _)| id))
+        ))
+    };
+    clouds().find(|(id, _)| *id == provider).map(|(_, planning)| planning).ok_or_else(unknown)
+}
+
+fn subnet_limits(provider: Option<&str>) -> Result<&'static Limits, Error> {
+    provider.map_or(Ok(&PLAIN_SUBNET), |provider| Ok(planning(provider)?.subnet_limits))
+}
+
+pub(super) fn range(text: &str) -> Result<IpNet, Error> {
+    let range = parse_cidr(text.trim())
+        .map_err(|cause| Error::invalid(format!("`{text}` is not a range: {cause}")))?;
+    if range.has_host_bits() {
+        return Err(Error::invalid(format!(
+            "{range} has host bits set; the range that holds it is {}",
+            range.trunc()
+        )));
+    }
+    Ok(range)
+}
+
+pub(super) fn taken(avoid: &[String], session: &Session) -> Result<Taken, Error> {
+    // A file that cannot be read may hold any range, so nothing could be called free.
+    if let Some((finding, at)) =
+        session.file_findings().iter().find_map(|one| Some((one, one.locations.first()?)))
+    {
+        return Err(Error::invalid(format!("{}:{}: {}", at.file, at.line, finding.message)));
+    }
+    let parse = |text: &String| match parse_ip(text.trim()) {
+        Ok(address) => Ok(address.into()),
+        Err(_) => {
+            parse_cidr(text.trim()).map_err(|cause| Error::invalid(format!("cannot avoid `{text}`: {cause}")))
+        }
+    };
+    let avoid = avoid.iter().map(parse).collect::<Result<_, _>>()?;
+    Ok(Taken::gather(avoid, &session.analysis.clusters, &session.inventory, &session.input.config))
+}
+
+pub fn suggest_subnets(request: &SubnetsRequest) -> Result<SubnetsProposal, Error> {
+    let within = range(&request.within)?;
+    let limits = subnet_limits(request.provider.as_deref())?;
+    let mut names = std::collections::BTreeSet::new();
+    if let Some(repeated) = request.subnets.iter().find(|size| !names.insert(&size.name)) {
+        return Err(Error::invalid(format!("two subnets are named `{}`", repeated.name)));
+    }
+    let wanted: Vec<Wanted> =
+        request.subnets.iter().map(|size| wanted(size, within.family(), limits)).collect::<Result<_, _>>()?;
+    let input = request.input();
+    let session = Session::new(&input)?;
+    let taken = taken(&request.avoid, &session)?;
+
+    let site = Site::new(&AddressSet::of(within), &taken.inside(within), within.family(), limits);
+    let site = site.in_network(taken.network_around(within).unwrap_or(within));
+    let blocks = site.place(&wanted).map_err(|failure| no_fit(request, within, &failure))?;
+    let left = site.free.without(&blocks.iter().copied().collect());
+    let propose = |(size, block): (&SubnetSize, &IpNet)| ProposedSubnet {
+        name: size.name.clone(),
+        cidr: block.to_string(),
+        usable: capped(site.usable(*block)),
+    };
+    Ok(SubnetsProposal {
+        version: FORMAT_VERSION,
+        subnets: request.subnets.iter().zip(&blocks).map(propose).collect(),
+        largest_free: FreeBlocks::new(&left, within.family()).largest().map(|block| block.to_string()),
+        unchecked: session.unchecked(),
+    })
+}
+
+fn wanted(size: &SubnetSize, family: Family, limits: &Limits) -> Result<Wanted, Error> {
+    let (name, owner) = (&size.name, limits.owner);
+    let allowed =
+        limits.prefixes(family).ok_or_else(|| Error::invalid(format!("{owner} has no {family} subnets")))?;
+    let (widest, narrowest) = (allowed.start(), allowed.end());
+    match (size.hosts, size.length) {
+        (Some(0), None) => Err(Error::invalid(format!("`{name}` needs at least one host"))),
+        (Some(hosts), None) => match limits.prefix_for(family, hosts.into()) {
+            Some(prefix) => Ok(Wanted { prefix, hosts: hosts.into() }),
+            None => Err(Error::no_fit(format!(
+                "`{name}`: {hosts} hosts do not fit the largest subnet, a /{widest}"
+            ))),
+        },
+        (None, Some(prefix)) if allowed.contains(&prefix) => Ok(Wanted { prefix, hosts: 0 }),
+        (None, Some(prefix)) => Err(Error::invalid(format!(
+            "`{name}` is a /{prefix}, but {owner} takes /{widest} to /{narrowest}"
+        ))),
+        _ => Err(Error::invalid(format!("give `{name}` either a number of hosts or a prefix length"))),
+    }
+}
+
+fn no_fit(request: &SubnetsRequest, within: IpNet, failure: &NoFit) -> Error {
+    let unplaced = failure.unplaced.iter().filter_map(|position| request.subnets.get(*position));
+    let names = all_of(unplaced.map(|size| format!("`{}`", size.name)));
+    let largest = failure
+        .largest_free
+        .map_or("nothing is free".into(), |block| format!("the largest free block is {block}"));
+    Error::no_fit(format!(
+        "no room for {names} in {within}: {} missing, and {largest}",
+        count(failure.missing, "address")
+    ))
+}
+
+pub fn suggest_ips(request: &IpsRequest) -> Result<IpsProposal, Error> {
+    let subnet = range(&request.subnet)?;
+    if request.count > MOST_ADDRESSES {
+        return Err(Error::limit(format!("one request may ask for {MOST_ADDRESSES} addresses at most")));
+    }
+    let input = request.input();
+    let session = Session::new(&input)?;
+    let (clusters, inventory) = (&session.analysis.clusters, &session.inventory);
+    // An inventory or a manifest shows whose subnet it is, if only one cloud is in sight.
+    let mut in_sight =
+        PROVIDERS.iter().filter(|known| known.planning.is_some()).map(|known| known.id).filter(|id| {
+            inventory.records(Some(id)).next().is_some()
+                || clusters.iter().any(|cluster| cluster.provider == Some(id))
+        });
+    let evident = in_sight.next().filter(|_| in_sight.next().is_none());
+    let provider = request.provider.as_deref().or(evident);
+
+    let survey = Survey { subnet, provider, clusters, inventory };
+    let network = survey.network(request.network.as_deref()).map_err(Error::invalid)?;
+    let free = survey.free(network, subnet_limits(provider)?, &taken(&request.avoid, &session)?);
+    let (asked, available) = (u128::from(request.count), free.size());
+    if asked > available {
+        let largest = FreeBlocks::new(&free, subnet.family()).largest();
+        let largest = largest.map(|block| format!("; the largest free block is {block}")).unwrap_or_default();
+        let message = format!(
+            "{subnet} has {}, so {} of the {asked} asked for are missing{largest}",
+            count(available, "free address"),
+            asked - available
+        );
+        return Err(Error::no_fit(message));
+    }
+    let addresses =
+        free.addresses().take(request.count as usize).map(|address| address.to_string()).collect();
+    Ok(IpsProposal { version: FORMAT_VERSION, addresses, unchecked: session.unchecked() })
+}

@@ -1,0 +1,183 @@
+//! Computes the values that rules offer as fixes. `recheck` proves each before a user sees it.
+
+use std::collections::BTreeMap;
+
+use ipnet::IpNet;
+
+use super::{CLUSTER_SPACE, DOCKER_BRIDGE};
+use crate::address::{AddressSet, Cidr, Family, FreeBlocks, Interval, v6};
+use crate::finding::{Edit, Fault, Remedy};
+use crate::model::{Blocks, Cluster, Fact, FixedAddress, Ranges, Subnet};
+use crate::object::Place;
+
+/// A finding points at this many ranges at most, so that its size does not grow with the cluster.
+pub const MOST_LABELS: usize = 8;
+/// A cluster gets this many fixes of one sort at a time. Fixing those brings up the next.
+pub const MOST_FIXES: usize = 32;
+/// A subnet whose size nobody chose gets at least a /24 (IPv6: /64), if there is room.
+const COMFORTABLE_PREFIX: (u8, u8) = (24, 64);
+
+/// Whether a value can be written here without inventing a list entry around it.
+fn is_writable(place: &Place) -> bool {
+    !place.missing.trim_end_matches("[0]").contains('[')
+}
+
+/// Finds subnets a free block of their network, a different one for each.
+pub struct Relocator<'a> {
+    cluster: &'a Cluster,
+    free: BTreeMap<(usize, Family), AddressSet>,
+    offers: usize,
+}
+
+impl<'a> Relocator<'a> {
+    pub fn new(cluster: &'a Cluster) -> Self {
+        Self { cluster, free: BTreeMap::new(), offers: 0 }
+    }
+
+    /// Adds a fix that moves or grows `range`, unless the subnet exists already or nothing fits.
+    pub fn offer(&mut self, fault: Fault, subnet: &Subnet, range: &Fact<IpNet>) -> Fault {
+        self.offers += 1;
+        if self.offers > MOST_FIXES || subnet.ranges.actual.is_some() || !is_writable(&range.place) {
+            return fault;
+        }
+        match self.relocate(subnet, range) {
+            Some(block) => fault.fix(
+                format!("give `{}` the free block {block}", subnet.name),
+                [Edit::set(range, block.to_string())],
+            ),
+            None => fault,
+        }
+    }
+
+    fn relocate(&mut self, subnet: &Subnet, range: &Fact<IpNet>) -> Option<IpNet> {
+        let (cluster, family) = (self.cluster, range.value.family());
+        let network = cluster.network_of(subnet)?;
+        let position = cluster.subnets.iter().position(|other| std::ptr::eq(other, subnet))?;
+        let needed = cluster.needs().get(position).copied().flatten().unwrap_or(1);
+        let smallest =
+            subnet.limits.prefix_for(family, needed + u128::from(subnet.limits.network_gateway))?;
+        let comfortable = family.pick(COMFORTABLE_PREFIX.0, COMFORTABLE_PREFIX.1);
+        let wanted = if range.is_default() { comfortable } else { range.value.prefix_len() }.min(smallest);
+
+        let siblings = cluster.subnet_ranges().filter(|(other, _)| other.network == subnet.network);
+        let others = siblings.map(|(_, block)| block).filter(|block| !std::ptr::eq(*block, range));
+        let foreign = network.foreign_subnets.iter().map(|(_, block)| block);
+        let taken: AddressSet = others
+            .chain(foreign)
+            .chain(cluster.pods.iter())
+            .chain(cluster.services.iter())
+            .map(|block| block.value)
+            .collect();
+        let unpromised =
+            self.free.entry((subnet.network?, family)).or_insert_with(|| network.ranges.effective().to_set());
+        let free = unpromised.without(&taken);
+
+        // Growing in place keeps the addresses that are in use.
+        let grown = IpNet::new(range.value.addr(), wanted).ok()?.trunc();
+        let mut blocks = FreeBlocks::new(&free, family);
+        let block = Some(grown)
+            .filter(|grown| free.contains(*grown))
+            .or_else(|| (wanted..=smallest).find_map(|prefix| blocks.take(prefix)))?;
+        *unpromised = unpromised.without(&AddressSet::of(block));
+        Some(block)
+    }
+}
+
+/// Finds fixed addresses a usable one in their subnet, a different one for each.
+pub struct AddressPicker<'a> {
+    cluster: &'a Cluster,
+    promised: Vec<Interval>,
+}
+
+impl<'a> AddressPicker<'a> {
+    pub fn new(cluster: &'a Cluster) -> Self {
+        Self { cluster, promised: Vec::new() }
+    }
+
+    /// The highest free address is chosen, since clouds hand out the low ones first.
+    pub fn offer(&mut self, fault: Fault, fixed: &FixedAddress) -> Fault {
+        if self.promised.len() >= MOST_FIXES || !is_writable(&fixed.address.place) {
+            return fault;
+        }
+        let family = Family::of(fixed.address.value);
+        let in_use = self.cluster.addresses.iter().map(|other| other.address.value.into());
+        let taken: AddressSet = in_use.chain(self.promised.iter().copied()).collect();
+        let highest = self.cluster.subnets_at(&fixed.subnets).find_map(|subnet| {
+            let block = subnet.ranges.effective().of_family(family).next()?;
+            Some(subnet.assignable(block.value).without(&taken).intervals().last()?.last())
+        });
+        let Some(address) = highest else { return fault };
+        self.promised.push(address.into());
+        fault.fix(format!("use the free address {address}"), [Edit::set(&fixed.address, address.to_string())])
+    }
+}
+
+/// Writes the real ranges of every network and subnet that exists. They go together, since a webhook
+/// tests each against the others.
+pub fn write_observed_ranges(cluster: &Cluster) -> Option<Remedy> {
+    let edits: Vec<Edit> =
+        cluster.spaces().take(MOST_FIXES).flat_map(|(_, _, ranges, _)| rewrite(ranges)).collect();
+    (!edits.is_empty()).then(|| Remedy { title: "write the ranges that exist".into(), edits })
+}
+
+fn rewrite(Ranges { admitted, actual }: &Ranges) -> Vec<Edit> {
+    let (Some(actual), Some(first)) =
+        (actual.as_ref().filter(|actual| actual.complete), admitted.known.first())
+    else {
+        return Vec::new();
+    };
+    if admitted.to_set() == actual.to_set() || !is_writable(&first.place) {
+        return Vec::new();
+    }
+    let texts = actual.iter().map(|block| block.value.to_string());
+    match first.place.missing.strip_suffix("[0]") {
+        Some(list) => {
+            vec![Edit::set(Place { node: first.place.node, missing: list.into() }, texts.collect::<Vec<_>>())]
+        }
+        None => admitted.iter().zip(texts).map(|(written, text)| Edit::set(written, text)).collect(),
+    }
+}
+
+/// Adds a fix that moves one of the pod or service `ranges` clear of everything else in the cluster.
+pub fn offer_cluster_range(fault: Fault, cluster: &Cluster, ranges: &Blocks, range: &Fact<IpNet>) -> Fault {
+    offer_resized_cluster_range(fault, cluster, ranges, range, range.value.prefix_len())
+}
+
+pub fn offer_resized_cluster_range(
+    fault: Fault,
+    cluster: &Cluster,
+    ranges: &Blocks,
+    range: &Fact<IpNet>,
+    prefix: u8,
+) -> Fault {
+    if !ranges.has_own_field(range)
+        || ranges.known.len() > MOST_FIXES
+        || range.is_observed()
+        || !is_writable(&range.place)
+    {
+        return fault;
+    }
+    let spaces = cluster.spaces().flat_map(|(_, _, ranges, _)| ranges.effective().iter());
+    let others = spaces
+        .chain(cluster.pods.iter())
+        .chain(cluster.services.iter())
+        .filter(|other| !std::ptr::eq(*other, range));
+    let fixed = cluster.addresses.iter().map(|fixed| IpNet::from(fixed.address.value));
+    let taken: AddressSet = others.map(|other| other.value).chain(fixed).collect();
+    let grown = IpNet::new(range.value.addr(), prefix).ok().map(|grown| grown.trunc());
+    let in_place = grown
+        .filter(|grown| !taken.overlaps(*grown) && CLUSTER_SPACE.iter().any(|space| space.contains(grown)));
+    match in_place.or_else(|| cluster_range(&taken, range.value.family(), prefix)) {
+        Some(block) => {
+            fault.fix(format!("use the free range {block}"), [Edit::set(range, block.to_string())])
+        }
+        None => fault,
+    }
+}
+
+/// A private block for pods or services that keeps clear of `taken`.
+pub fn cluster_range(taken: &AddressSet, family: Family, prefix: u8) -> Option<IpNet> {
+    let taken = taken.union(&AddressSet::of(DOCKER_BRIDGE));
+    let mut spaces = CLUSTER_SPACE.into_iter().chain([v6(0xfd00, 8)]);
+    spaces.find_map(|space| FreeBlocks::new(&AddressSet::of(space).without(&taken), family).take(prefix))
+}

@@ -1,0 +1,75 @@
+//! What a suggestion has to keep clear of.
+
+use ipnet::IpNet;
+
+use crate::address::AddressSet;
+use crate::config::Config;
+use crate::inventory::{Inventory, SUBNET};
+use crate::model::Cluster;
+
+#[derive(Debug, Default)]
+pub struct Taken {
+    /// Named by the user, in the request or the configuration.
+    pub excluded: Vec<IpNet>,
+    pub networks: Vec<IpNet>,
+    pub subnets: Vec<IpNet>,
+    /// Pods and services.
+    pub overlays: Vec<IpNet>,
+}
+
+impl Taken {
+    pub fn gather(avoid: Vec<IpNet>, clusters: &[Cluster], inventory: &Inventory, config: &Config) -> Self {
+        let mut taken = Taken { excluded: avoid, ..Taken::default() };
+        taken
+            .excluded
+            .extend(config.reserved_ranges.iter().flat_map(|entry| &entry.cidrs).map(|range| range.0));
+        for record in inventory.records(None) {
+            if record.kind == SUBNET { &mut taken.subnets } else { &mut taken.networks }
+                .extend(&record.ranges);
+        }
+        for cluster in clusters {
+            for network in &cluster.networks {
+                let peers = network.peers.iter().flat_map(|peer| peer.ranges.iter());
+                taken
+                    .networks
+                    .extend(network.ranges.effective().iter().chain(peers).map(|range| range.value));
+            }
+            taken.subnets.extend(cluster.subnet_ranges().map(|(_, range)| range.value));
+            taken.subnets.extend(cluster.addresses.iter().map(|fixed| IpNet::from(fixed.address.value)));
+            taken
+                .overlays
+                .extend(cluster.pods.iter().chain(cluster.services.iter()).map(|range| range.value));
+        }
+        taken
+    }
+
+    /// For new subnets inside `within`. A network that holds all of it is where they go, not in their way.
+    pub fn inside(&self, within: IpNet) -> AddressSet {
+        let other_networks = self.networks.iter().filter(|network| !network.contains(&within));
+        self.excluded
+            .iter()
+            .chain(other_networks)
+            .chain(&self.subnets)
+            .chain(&self.overlays)
+            .copied()
+            .collect()
+    }
+
+    /// Everything but other clusters' pods and services, which may be reused.
+    pub fn routed(&self) -> AddressSet {
+        self.excluded.iter().chain(&self.networks).chain(&self.subnets).copied().collect()
+    }
+
+    pub fn everything(&self) -> AddressSet {
+        self.routed().union(&self.overlays.iter().copied().collect())
+    }
+
+    /// The smallest known network that holds `range`, if there is one.
+    pub fn network_around(&self, range: IpNet) -> Option<IpNet> {
+        self.networks
+            .iter()
+            .filter(|network| network.contains(&range))
+            .max_by_key(|network| network.prefix_len())
+            .copied()
+    }
+}

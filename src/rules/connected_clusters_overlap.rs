@@ -1,0 +1,117 @@
+use ipnet::IpNet;
+
+use crate::address::overlapping_pairs;
+use crate::config::Config;
+use crate::finding::{Log, declare_rule};
+use crate::model::{Cluster, Connection, Member, connections};
+
+declare_rule! {
+    /// Clusters that can reach each other share addresses.
+    ///
+    /// Reusing a range is normal, and only a fault between clusters that are connected: by subnets on the
+    /// same network, by a peering with each other or with the same hub, by a `routingDomains` entry, or by
+    /// having their networks from the same pool. Each range is reported once, against one that it overlaps,
+    /// however many more there are.
+    ///
+    /// ## Configuration
+    ///
+    /// ```toml config
+    /// [[routingDomains]]
+    /// name = "backbone"
+    /// clusters = ["*"]
+    /// ```
+    ///
+    /// ## Bad
+    ///
+    /// ```yaml bad
+    /// apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+    /// kind: AzureCluster
+    /// metadata: {name: alder}
+    /// spec:
+    ///   location: westeurope
+    ///   networkSpec:
+    ///     vnet: {cidrBlocks: [10.8.0.0/16]}
+    ///     subnets:
+    ///       - {name: control, role: control-plane, cidrBlocks: [10.8.0.0/24]}
+    ///       - {name: workers, role: node, cidrBlocks: [10.8.4.0/22]}
+    /// ---
+    /// apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+    /// kind: AzureCluster
+    /// metadata: {name: birch}
+    /// spec:
+    ///   location: westeurope
+    ///   networkSpec:
+    ///     vnet: {cidrBlocks: [10.8.0.0/16]}
+    ///     subnets:
+    ///       - {name: control, role: control-plane, cidrBlocks: [10.8.0.0/24]}
+    ///       - {name: workers, role: node, cidrBlocks: [10.8.4.0/22]}
+    /// ```
+    ///
+    /// ## Good
+    ///
+    /// ```yaml good
+    /// apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+    /// kind: AzureCluster
+    /// metadata: {name: alder}
+    /// spec:
+    ///   location: westeurope
+    ///   networkSpec:
+    ///     vnet: {cidrBlocks: [10.8.0.0/16]}
+    ///     subnets:
+    ///       - {name: control, role: control-plane, cidrBlocks: [10.8.0.0/24]}
+    ///       - {name: workers, role: node, cidrBlocks: [10.8.4.0/22]}
+    /// ---
+    /// apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+    /// kind: AzureCluster
+    /// metadata: {name: birch}
+    /// spec:
+    ///   location: westeurope
+    ///   networkSpec:
+    ///     vnet: {cidrBlocks: [10.9.0.0/16]}
+    ///     subnets:
+    ///       - {name: control, role: control-plane, cidrBlocks: [10.9.0.0/24]}
+    ///       - {name: workers, role: node, cidrBlocks: [10.9.4.0/22]}
+    /// ```
+    RULE = "connected-clusters-overlap", Error, Fleet(check)
+}
+
+fn check(clusters: &[Cluster], config: &Config, log: &Log) {
+    let mut reported = std::collections::BTreeSet::new();
+    for Connection { how, members, needs_allocation } in connections(clusters, config) {
+        for (outer, inner) in overlapping_pairs(members.iter().map(|member| member.range.value)) {
+            let (Some(earlier), Some(later)) = (members.get(outer.min(inner)), members.get(outer.max(inner)))
+            else {
+                continue;
+            };
+            // What exists already cannot be the one to move.
+            let (moved, kept) = if later.range.is_observed() { (earlier, later) } else { (later, earlier) };
+            let applies = !needs_allocation || moved.cluster.allocated || kept.cluster.allocated;
+            if !applies || !conflict(moved, kept) || !reported.insert((&moved.range.place, &kept.range.place))
+            {
+                continue;
+            }
+            let (first, second) = (moved.owner(), kept.owner());
+            let message =
+                format!("{} of {first} overlaps {} of {second}, and {how}", moved.range, kept.range);
+            let shared: IpNet = if moved.range.value.contains(&kept.range.value) {
+                kept.range.value
+            } else {
+                moved.range.value
+            };
+            let fault = RULE
+                .at(moved.range, message)
+                .label(format!("shares {}", shared.trunc()))
+                .also(kept.range, second)
+                .help("Only one of them can have those addresses. `netfit suggest` with --from finds a free range.");
+            log.report(fault);
+        }
+    }
+}
+
+fn conflict(left: &Member, right: &Member) -> bool {
+    // The same name in several folders is one cluster in several versions.
+    let same_cluster =
+        left.cluster.name == right.cluster.name && left.cluster.namespace == right.cluster.namespace;
+    let same_thing = left.identity.is_some() && left.identity == right.identity;
+    !same_thing && (!same_cluster || left.peer.is_some() != right.peer.is_some())
+}

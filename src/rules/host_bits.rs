@@ -1,0 +1,62 @@
+use ipnet::IpNet;
+
+use crate::address::Cidr;
+use crate::finding::{Log, Severity, declare_rule};
+use crate::model::{Cluster, Fact, UNLIMITED};
+
+declare_rule! {
+    /// A range does not start on its boundary.
+    ///
+    /// `10.244.1.0/16` is an address inside 10.244.0.0/16, not a range of its own. Most components drop the
+    /// host bits, so the range covers more than it seems to. It is an error where the cloud or the provider
+    /// is known to fail on it.
+    ///
+    /// ## Bad
+    ///
+    /// ```yaml bad
+    /// apiVersion: cluster.x-k8s.io/v1beta2
+    /// kind: Cluster
+    /// metadata: {name: alder}
+    /// spec:
+    ///   clusterNetwork:
+    ///     pods: {cidrBlocks: [10.244.1.0/16]}
+    ///   infrastructureRef: {apiGroup: infrastructure.cluster.x-k8s.io, kind: AzureCluster, name: alder}
+    /// ```
+    ///
+    /// ## Good
+    ///
+    /// ```yaml good
+    /// apiVersion: cluster.x-k8s.io/v1beta2
+    /// kind: Cluster
+    /// metadata: {name: alder}
+    /// spec:
+    ///   clusterNetwork:
+    ///     pods: {cidrBlocks: [10.244.0.0/16]}
+    ///   infrastructureRef: {apiGroup: infrastructure.cluster.x-k8s.io, kind: AzureCluster, name: alder}
+    /// ```
+    RULE = "host-bits", Warning, Cluster(check)
+}
+
+fn check(cluster: &Cluster, log: &Log) {
+    for (_, _, ranges, limits) in cluster.spaces() {
+        ranges.requested().for_each(|range| check_range(range, limits.host_bits, true, log));
+    }
+    for blocks in [&cluster.pods, &cluster.services] {
+        for range in blocks.iter() {
+            check_range(range, UNLIMITED.host_bits, blocks.has_own_field(range), log);
+        }
+    }
+}
+
+fn check_range(range: &Fact<IpNet>, (severity, consequence): (Severity, &str), fixable: bool, log: &Log) {
+    if !range.value.has_host_bits() || range.is_observed() || log.has_fault_at(&range.place) {
+        return;
+    }
+    let aligned = range.value.trunc();
+    let fault = RULE
+        .at(range, format!("{range} has host bits set: the range that holds it is {aligned}"))
+        .label("not on its boundary")
+        .severity(severity)
+        .help(format!("{consequence} Write {aligned}, or a longer prefix."));
+    log.report(if fixable { fault.fix_to(aligned) } else { fault });
+}
