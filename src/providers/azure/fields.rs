@@ -1,13 +1,16 @@
-//! Checks that CAPZ's schemas and webhooks make of many fields.
+//! Checks that schemas and webhooks make of many fields.
 
 use std::ops::RangeInclusive;
 
+use ipnet::IpNet;
 use rustc_hash::FxHashMap;
 
+use crate::address::{parse_cidr, parse_ip};
 use crate::finding::Fault;
+use crate::model::Fact;
 use crate::object::Text;
 use crate::reader::{Field, Name, Read, Reader};
-use crate::rules::{conflicting_fields, duplicate_entry, invalid_value, missing_field};
+use crate::rules::{conflicting_fields, duplicate_entry, invalid_value, malformed_address, missing_field};
 use crate::wording::{closest, one_of};
 
 /// A name that is written or generated. With a placeholder in it, it still equals itself.
@@ -42,13 +45,23 @@ impl Named {
         longer
     }
 
+    pub fn fixed(text: &str) -> Self {
+        Self { text: text.into(), is_known: true }
+    }
+
+    /// `None` if that depends on a placeholder.
+    pub fn is(&self, other: &Named) -> Option<bool> {
+        let same = self.text == other.text && !self.text.is_empty();
+        (same || (self.is_known && other.is_known)).then_some(same)
+    }
+
     pub fn known(&self) -> Option<&str> {
         self.is_known.then_some(&self.text)
     }
 }
 
 pub fn refuse(reader: &Reader, fault: Fault, remedy: &str) {
-    reader.report(fault.help(format!("The Azure provider refuses the object. {remedy}")).refused());
+    reader.report(fault.help(format!("The provider refuses the object as it is. {remedy}")).refused());
 }
 
 /// Any other value is reported, and unknown.
@@ -95,6 +108,12 @@ pub fn exclusive(reader: &Reader, parent: &Field, one: &str, other: &str) -> boo
         refuse(reader, fault.also(&second, "also set"), &format!("Keep only {other}."));
     }
     both
+}
+
+/// An entry of an allow-list, which may be a bare address.
+pub fn address_or_range(reader: &Reader, text: &Fact<&str>) -> Option<IpNet> {
+    let parsed = parse_cidr(text.value).or_else(|error| parse_ip(text.value).map(IpNet::from).or(Err(error)));
+    parsed.map_err(|error| reader.report(malformed_address::fault(text, "a range", error))).ok()
 }
 
 /// The names of subnets, load balancers and private endpoints.

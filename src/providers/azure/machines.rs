@@ -21,7 +21,7 @@ pub fn read_machine(reader: &Reader, cluster: &mut Cluster, group: &mut Group) {
 
 pub fn read_pool(reader: &Reader, cluster: &mut Cluster, group: &mut Group) {
     let spec = reader.spec();
-    group.surge = surge(&spec.get("strategy.rollingUpdate.maxSurge"), "1", group);
+    group.surge = surge(&spec.get("strategy.rollingUpdate.maxSurge"), group);
     read_interfaces(
         reader,
         cluster,
@@ -32,8 +32,8 @@ pub fn read_pool(reader: &Reader, cluster: &mut Cluster, group: &mut Group) {
 }
 
 /// A number, or a percentage of the group rounded up.
-pub fn surge(field: &Field, default: &str, group: &Group) -> u64 {
-    let text = field.text().or(default).unwrap_or_default();
+pub fn surge(field: &Field, group: &Group) -> u64 {
+    let text = field.text().or("1").unwrap_or_default();
     match text.strip_suffix('%') {
         Some(percent) => percent.parse().unwrap_or(0u64).saturating_mul(group.peak()).div_ceil(100),
         None => text.parse().unwrap_or(0),

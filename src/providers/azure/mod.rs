@@ -1,9 +1,10 @@
 //! Azure, as cluster-api-provider-azure (CAPZ) drives it.
 
+mod aks;
 mod cluster;
 mod endpoints;
 mod existing;
-mod fields;
+pub(super) mod fields;
 mod inventory;
 #[cfg(feature = "authoring")]
 mod layout;
@@ -26,14 +27,35 @@ const fn kind(name: &'static str, role: Role, update: Option<fn(&Update)>) -> Ki
     Kind { group: INFRASTRUCTURE, name, versions: &["v1beta1"], role, update }
 }
 
+const fn aso_kind(name: &'static str, role: Role) -> Kind {
+    Kind { versions: &["v1beta1", "v1alpha1"], ..kind(name, role, None) }
+}
+
 pub static PROVIDER: Provider = Provider {
     id: ID,
     kinds: &[
         kind("AzureCluster", Role::Infrastructure(cluster::read), Some(update::cluster)),
         kind("AzureMachine", Role::Machine(machines::read_machine), Some(machines::update)),
         kind("AzureMachinePool", Role::Machine(machines::read_pool), None),
+        // It holds only the endpoint: the network is the control plane's.
+        kind("AzureManagedCluster", Role::Infrastructure(|_, _| {}), None),
+        kind(
+            "AzureManagedControlPlane",
+            Role::ControlPlane(aks::control_plane::read),
+            Some(aks::update::control_plane),
+        ),
+        kind("AzureManagedMachinePool", Role::Machine(aks::pool::read), Some(aks::update::pool)),
+        aso_kind("AzureASOManagedCluster", Role::Infrastructure(aks::aso_network::read)),
+        aso_kind("AzureASOManagedControlPlane", Role::ControlPlane(aks::aso::read_control_plane)),
+        aso_kind("AzureASOManagedMachinePool", Role::Machine(aks::aso::read_pool)),
     ],
-    rules: &[&rules::bastion_subnet::RULE, &rules::default_api_address::RULE, &rules::mistyped_name::RULE],
+    rules: &[
+        &rules::aks_dns_address::RULE,
+        &rules::aks_service_overlap::RULE,
+        &rules::bastion_subnet::RULE,
+        &rules::default_api_address::RULE,
+        &rules::mistyped_name::RULE,
+    ],
     importer: Some(inventory::IMPORTER),
     planning: Some(Planning {
         network_limits: &limits::VNET,

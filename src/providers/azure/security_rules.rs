@@ -1,12 +1,11 @@
 //! The rules of a subnet's security group.
 
-use super::fields::{Unique, choice, refuse};
+use super::fields::{Unique, address_or_range, choice, exclusive, refuse};
 use super::vnet::{Presence, Vnet};
-use crate::address::{parse_cidr, parse_ip};
 use crate::finding::{Edit, Fault};
 use crate::providers::cluster_api::api_server_port;
 use crate::reader::{Field, Read, Reader};
-use crate::rules::{ignored_field, malformed_address, security_rule_invalid};
+use crate::rules::{ignored_field, security_rule_invalid};
 
 const PRIORITIES: std::ops::RangeInclusive<i64> = 100..=4096;
 /// What the controller adds to the control plane's group, unless a rule has the same destination port.
@@ -23,7 +22,7 @@ pub fn check(reader: &Reader, subnet: &Field, is_control_plane: bool, vnet: &Vne
         choice(reader, &rule.get("action"), "an action", &["Allow", "Deny"]);
         let direction =
             choice(reader, &rule.get("direction"), "a direction", &["Inbound", "Outbound"]).or("Inbound");
-        super::fields::exclusive(reader, &rule, "source", "sources");
+        exclusive(reader, &rule, "source", "sources");
         let priority = priority(reader, &rule);
         if !is_sent {
             continue;
@@ -95,9 +94,7 @@ fn check_addresses_and_ports(reader: &Reader, rule: &Field) {
         let is_numeric =
             |text: &str| text.starts_with(|first: char| first.is_ascii_digit()) || text.contains(':');
         let Some(text) = field.text().known().filter(|text| is_numeric(text.value)) else { continue };
-        if let (Err(error), Err(_)) = (parse_cidr(text.value), parse_ip(text.value)) {
-            reader.report(malformed_address::fault(&text, "a range", error));
-        }
+        address_or_range(reader, &text);
     }
     for key in ["sourcePorts", "destinationPorts"] {
         let Some(ports) = rule.get(key).text().known().filter(|ports| ports.value != "*") else { continue };

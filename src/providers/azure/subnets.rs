@@ -13,7 +13,7 @@ use crate::reader::Field;
 pub const ROLES: [&str; 4] = ["node", "control-plane", "cluster", "bastion"];
 pub const BASTION_NAME: &str = "AzureBastionSubnet";
 
-type DefaultRange = (IpNet, &'static str);
+pub type DefaultRange = (IpNet, &'static str);
 pub const VNET_DEFAULT: DefaultRange = (v4([10, 0, 0, 0], 8), "Azure's default for the vnet");
 const BASTION_DEFAULT: DefaultRange = (v4([10, 255, 255, 224], 27), "Azure's default for the bastion subnet");
 
@@ -137,7 +137,7 @@ pub fn listed<'a>(spec: &Field<'a>, owner: &Named) -> Vec<Request<'a>> {
 pub fn bastion<'a>(spec: &Field<'a>) -> Option<Request<'a>> {
     let bastion = Some(spec.get("bastionSpec.azureBastion")).filter(Field::is_mentioned)?;
     let field = bastion.get("subnet");
-    let name = Named::read(&field.get("name"), || Named { text: BASTION_NAME.into(), is_known: true });
+    let name = Named::read(&field.get("name"), || Named::fixed(BASTION_NAME));
     let request = Request::new(field, name, Some(BASTION_DEFAULT), &limits::UNGUARDED_SUBNET);
     Some(Request { role: SubnetRole::Bastion, ..request })
 }

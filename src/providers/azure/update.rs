@@ -17,7 +17,7 @@ use crate::wording::all_of;
 const REFUSED: &str = "The Azure provider refuses this update. Restore the value, or replace the cluster.";
 
 pub fn cluster(update: &Update) {
-    let owner = Named { text: update.new_object.name.clone(), is_known: true };
+    let owner = Named::fixed(&update.new_object.name);
     update.get("resourceGroup").or(owner.text.as_str()).frozen();
     for key in ["location", "subscriptionID"] {
         update.get(key).frozen();
@@ -40,18 +40,20 @@ pub fn cluster(update: &Update) {
     bastion(update, &old, &new);
 }
 
-fn refuse(update: &Update, fault: Fault) {
-    update.log.report(fault.help(REFUSED).refused());
+pub fn freeze_ranges(update: &Update, old: &Request, new: &Request) {
+    if let Some(fault) = range_change(&immutable_field::RULE, old, new) {
+        update.log.report(fault.help(REFUSED).refused());
+    }
 }
 
-pub fn range_change(rule: &'static Rule, old: &Request, new: &Request) -> Option<Fault> {
+fn range_change(rule: &'static Rule, old: &Request, new: &Request) -> Option<Fault> {
     let values = |request: &Request| request.ranges.iter().map(|range| range.value).collect::<Vec<_>>();
     if !old.ranges.complete || !new.ranges.complete || values(old) == values(new) {
         return None;
     }
     let (before, after) = (all_of(old.ranges.iter()), all_of(new.ranges.iter()));
     let fault = rule.at(&new.ranges_field(), format!("`{}` changes from {before} to {after}", new.name.text));
-    Some(fault.label("changed here").context(&old.ranges_field(), "before the update").about(&*new.name.text))
+    Some(fault.label("changed here").context(&old.ranges_field(), "before the update"))
 }
 
 fn network(update: &Update, old: &Field, new: &Field, owner: &Named) {
@@ -63,14 +65,14 @@ fn network(update: &Update, old: &Field, new: &Field, owner: &Named) {
     let is_borrowed =
         matches!(presence_in_spec(&new_vnet.field, &group), Presence::Likely | Presence::Borrowed);
     let compare = |old: &Request, new: &Request, is_frozen: bool, help: &str| {
-        let rule = if is_frozen { &immutable_field::RULE } else { &ineffective_update::RULE };
-        match range_change(rule, old, new) {
-            Some(fault) if is_frozen => refuse(update, fault),
-            // The controller replaces the defaults with the ranges of an existing vnet.
-            Some(fault) if !(is_borrowed && (old.is_stand_in || new.is_stand_in)) => {
-                update.log.report(fault.help(help))
-            }
-            _ => {}
+        // The controller replaces the defaults with the ranges of an existing vnet.
+        let is_write_back = is_borrowed && (old.is_stand_in || new.is_stand_in);
+        if is_frozen {
+            freeze_ranges(update, old, new);
+        } else if let Some(fault) =
+            range_change(&ineffective_update::RULE, old, new).filter(|_| !is_write_back)
+        {
+            update.log.report(fault.help(help));
         }
     };
 
@@ -158,9 +160,7 @@ fn bastion(update: &Update, old: &Field, new: &Field) {
         (Some(old), Some(new)) => {
             whole.get("subnet.name").or(subnets::BASTION_NAME).frozen();
             whole.get("sku").or("Basic").frozen();
-            if let Some(fault) = range_change(&immutable_field::RULE, &old, &new) {
-                refuse(update, fault);
-            }
+            freeze_ranges(update, &old, &new);
         }
         (Some(_), None) => whole.frozen(),
         _ => {}

@@ -1,4 +1,55 @@
-use super::Provider;
+//! Google Cloud and GKE, as cluster-api-provider-gcp (CAPG) drives them.
 
-pub static PROVIDER: Provider =
-    Provider { id: "gcp", kinds: &[], rules: &[], importer: None, planning: None };
+mod cluster;
+mod gke;
+mod gke_pool;
+mod inventory;
+#[cfg(feature = "authoring")]
+mod layout;
+mod limits;
+mod load_balancer;
+mod machines;
+mod rules;
+mod subnets;
+mod update;
+mod vpc;
+
+use super::azure::fields;
+use super::{INFRASTRUCTURE, Kind, Planning, Provider, Role, Slot};
+use crate::model::SubnetRole;
+use crate::reader::Update;
+
+const ID: &str = "gcp";
+
+const fn kind(name: &'static str, role: Role, update: Option<fn(&Update)>) -> Kind {
+    Kind { group: INFRASTRUCTURE, name, versions: &["v1beta1"], role, update }
+}
+
+pub static PROVIDER: Provider = Provider {
+    id: ID,
+    kinds: &[
+        kind("GCPCluster", Role::Infrastructure(cluster::read), Some(update::cluster)),
+        kind("GCPMachine", Role::Machine(machines::read_machine), Some(update::machine)),
+        kind("GCPMachinePool", Role::Machine(machines::read_pool), None),
+        kind("GCPManagedCluster", Role::Infrastructure(gke::read_cluster), Some(update::network)),
+        kind(
+            "GCPManagedControlPlane",
+            Role::ControlPlane(gke::read_control_plane),
+            Some(update::control_plane),
+        ),
+        kind("GCPManagedMachinePool", Role::Machine(gke_pool::read), Some(update::pool)),
+    ],
+    rules: &[&rules::auto_mode_range::RULE, &rules::gke_range_overlap::RULE],
+    importer: Some(inventory::IMPORTER),
+    planning: Some(Planning {
+        network_limits: &limits::PRIMARY,
+        subnet_limits: &limits::PRIMARY,
+        slots: &[Slot { name: "nodes", role: SubnetRole::Machines, extra_hosts: 1 }],
+        has_network_range: false,
+        dual_stack: false,
+        max_machines: None,
+        kinds: ("GCPCluster", "GCPMachineTemplate"),
+        #[cfg(feature = "authoring")]
+        manifests: layout::manifests,
+    }),
+};

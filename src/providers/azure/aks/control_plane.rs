@@ -1,0 +1,141 @@
+//! AzureManagedControlPlane, which holds the vnet. The pod and service ranges are the Cluster's.
+
+use super::ranges::{self, PodNetwork};
+use crate::address::v4;
+use crate::model::{Blocks, Cluster, SubnetRole};
+use crate::providers::azure::endpoints;
+use crate::providers::azure::fields::{Named, choice, exclusive, refuse, within};
+use crate::providers::azure::rules::{aks_dns_address, aks_service_overlap};
+use crate::providers::azure::subnets::{DefaultRange, Request, is_only};
+use crate::providers::azure::vnet::Vnet;
+use crate::reader::{Field, Reader};
+use crate::rules::{conflicting_fields, invalid_value};
+
+const VNET_DEFAULTS: [DefaultRange; 2] = [
+    (v4([10, 0, 0, 0], 8), "Azure's default for an AKS vnet"),
+    (v4([10, 224, 0, 0], 12), "Azure's default for an overlay vnet"),
+];
+const SUBNET_DEFAULTS: [DefaultRange; 2] = [
+    (v4([10, 240, 0, 0], 16), "Azure's default for an AKS subnet"),
+    (v4([10, 224, 0, 0], 16), "Azure's default for an overlay subnet"),
+];
+
+pub fn pod_network(reader: &Reader) -> Option<PodNetwork> {
+    ranges::pod_network(&reader.spec(), "azure")
+}
+
+/// The vnet and its subnet, with defaults.
+pub fn requests<'a>(spec: &Field<'a>, owner: &Named, is_template: bool) -> [Request<'a>; 2] {
+    let is_overlay = spec.get("networkPluginMode").text().or("").map(|mode| mode == "overlay");
+    let request = |field: Field<'a>, [plain, overlay]: [DefaultRange; 2]| {
+        // The CRD's own default comes first, wherever the parent is written.
+        let takes_overlay = if field.is_mentioned() || is_template { Some(false) } else { is_overlay };
+        let written = Blocks::from(field.get("cidrBlock").cidr());
+        let ranges = match takes_overlay.map(|takes| if takes { overlay } else { plain }) {
+            Some((block, why)) => written.or_default(block, why, &field.get("cidrBlock")),
+            None => Blocks::unknown(),
+        };
+        Request {
+            name: Named::read(&field.get("name"), || owner.clone()),
+            field,
+            ranges_key: "cidrBlock",
+            is_stand_in: is_only(&ranges, plain.0) || is_only(&ranges, overlay.0),
+            role: SubnetRole::Other,
+            limits: ranges::vnet_limits(&ranges),
+            ranges,
+        }
+    };
+    let subnet = request(spec.get("virtualNetwork.subnet"), SUBNET_DEFAULTS);
+    [
+        request(spec.get("virtualNetwork"), VNET_DEFAULTS),
+        Request { role: SubnetRole::Workers, limits: &ranges::SUBNET, ..subnet },
+    ]
+}
+
+pub fn read(reader: &Reader, cluster: &mut Cluster) {
+    let spec = reader.spec();
+    let [request, subnet] = requests(&spec, &Named::of_object(reader), reader.object.is_template());
+    let group = Named::read(&spec.get("resourceGroupName"), || Named::fixed(reader.cluster_name()));
+    let vnet = Vnet::find(reader, &request, &group);
+    let position = cluster.subnets.len();
+    vnet.add(reader, cluster, &request, std::slice::from_ref(&subnet));
+    endpoints::read(reader, cluster, &vnet, &subnet.field, position);
+    if let Some(range) = request.ranges.iter().find(|range| (2..8).contains(&range.value.prefix_len())) {
+        let fault = invalid_value::RULE.at(range, format!("the vnet {range} is larger than /8")).warning();
+        reader.report(fault.help("AKS documents /8 as the largest."));
+    }
+
+    let network = if check_plugin(reader, &spec) { pod_network(reader) } else { None };
+    check_outbound(reader, &spec.get("loadBalancerProfile"));
+    spec.get("apiServerAccessProfile.authorizedIPRanges").cidrs();
+
+    for (what, blocks) in [("pod", &mut cluster.pods), ("service", &mut cluster.services)] {
+        if let [first, second, ..] = blocks.known.as_slice() {
+            let fault = invalid_value::RULE
+                .at(second, format!("an AzureManagedControlPlane takes only one {what} range"))
+                .also(first, "the first")
+                .context(reader.object.place(), "this control plane");
+            reader.report(
+                fault.help("Its webhook refuses more. For dual stack, use the AzureASOManaged kinds."),
+            );
+            *blocks = Blocks::unknown();
+        }
+    }
+    let in_cluster = |path| {
+        reader.members.cluster.map_or(reader.root(), |owner| reader.of(owner).spec().get(path).item(0))
+    };
+    let (pods, services) =
+        (in_cluster("clusterNetwork.pods.cidrBlocks"), in_cluster("clusterNetwork.services.cidrBlocks"));
+    ranges::settle(reader, cluster, network, [&pods, &services]);
+    aks_service_overlap::check(reader, cluster, position);
+    aks_dns_address::check_managed(reader, &spec.get("dnsServiceIP"), &cluster.services);
+}
+
+/// Returns whether the plugin and its mode go together.
+fn check_plugin(reader: &Reader, spec: &Field) -> bool {
+    let (plugin, mode) = (spec.get("networkPlugin"), spec.get("networkPluginMode"));
+    let plugin_name = choice(reader, &plugin, "a network plugin", &["azure", "kubenet", "none"]).value();
+    let mode_name = choice(reader, &mode, "a plugin mode", &["overlay"]).or("");
+    let conflict = |one: &Field, other: &Field, message: &str| {
+        refuse(
+            reader,
+            conflicting_fields::RULE.at(one, message).also(other, "does not go with it"),
+            "Change one of them.",
+        );
+    };
+    let (dataplane, policy) = (spec.get("networkDataplane"), spec.get("networkPolicy"));
+    match (dataplane.text().value(), policy.text().or("")) {
+        (Some("cilium"), _) if mode_name == Some("") => {
+            conflict(&dataplane, &mode, "the cilium dataplane needs networkPluginMode overlay");
+        }
+        (Some(one), Some(other)) if (one == "cilium") != (other == "cilium") => {
+            conflict(
+                &dataplane,
+                &policy,
+                "networkDataplane and networkPolicy must both be cilium, or neither",
+            );
+        }
+        _ => {}
+    }
+    let clashes = plugin_name == Some("kubenet") && mode_name == Some("overlay");
+    if clashes {
+        conflict(&mode, &plugin, "the overlay mode needs the azure plugin, not kubenet");
+    }
+    !clashes && mode_name.is_some()
+}
+
+fn check_outbound(reader: &Reader, profile: &Field) {
+    for (key, allowed) in [
+        ("managedOutboundIPs", 1..=100),
+        ("allocatedOutboundPorts", 0..=64000),
+        ("idleTimeoutInMinutes", 4..=120),
+    ] {
+        within(reader, &profile.get(key), key, allowed);
+    }
+    let pairs = [
+        ("managedOutboundIPs", "outboundIPs"),
+        ("managedOutboundIPs", "outboundIPPrefixes"),
+        ("outboundIPs", "outboundIPPrefixes"),
+    ];
+    pairs.into_iter().find(|(one, other)| exclusive(reader, profile, one, other));
+}

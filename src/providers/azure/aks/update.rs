@@ -1,0 +1,46 @@
+//! What the webhooks of the AzureManaged kinds freeze.
+
+use super::control_plane::requests;
+use crate::finding::Log;
+use crate::providers::azure::fields::Named;
+use crate::providers::azure::subnets::Request;
+use crate::providers::azure::update::freeze_ranges;
+use crate::reader::{Field, Update};
+
+pub fn control_plane(update: &Update) {
+    for key in
+        ["location", "subscriptionID", "dnsServiceIP", "networkPolicy", "networkDataplane", "outboundType"]
+    {
+        update.get(key).frozen();
+    }
+    update.get("networkPlugin").or("azure").frozen();
+    update.get("loadBalancerSKU").or("Standard").frozen();
+    for key in ["enablePrivateCluster", "privateDNSZone", "enablePrivateClusterPublicFQDN"] {
+        update.get("apiServerAccessProfile").get(key).frozen();
+    }
+    let (name, is_template) = (update.new_object.name.as_str(), update.new_object.is_template());
+    let vnet = update.get("virtualNetwork");
+    vnet.get("name").or(name).frozen();
+    vnet.get("subnet.name").or(name).frozen();
+    let group = update.get("resourceGroupName");
+    if group.new.is_mentioned() {
+        group.frozen_once_set();
+    }
+    if let Some(default) = group.old.name().filter(|_| group.change().is_none()) {
+        vnet.get("resourceGroup").or(default.text).frozen();
+    }
+
+    let quiet = Log::default();
+    let [old, new] = [update.old_object, update.new_object]
+        .map(|object| requests(&Field::spec_of(object, &quiet), &Named::fixed(name), is_template));
+    // A stored default outlives a change of mode, as long as the manifest goes on leaving it out.
+    let is_written = |request: &Request| request.ranges_field().is_mentioned();
+    for (old, new) in old.iter().zip(&new).filter(|(old, new)| is_written(new) || !old.is_stand_in) {
+        freeze_ranges(update, old, new);
+    }
+}
+
+pub fn pool(update: &Update) {
+    update.get("maxPods").frozen();
+    update.get("subnetName").frozen_once_set();
+}

@@ -1,0 +1,88 @@
+use crate::address::{AddressSet, Cidr, Family, FreeBlocks, PRIVATE};
+use crate::finding::declare_rule;
+use crate::model::{Cluster, Subnet};
+use crate::reader::Reader;
+
+declare_rule! {
+    /// An AKS cluster's service range overlaps a subnet of its vnet.
+    ///
+    /// AKS refuses the cluster with `ServiceCidrOverlapExistingSubnetsCidr`. Its default service range is
+    /// 10.0.0.0/16, so this also happens with no service range written. Lying inside the vnet is fine.
+    ///
+    /// ## Bad
+    ///
+    /// ```yaml bad
+    /// apiVersion: cluster.x-k8s.io/v1beta2
+    /// kind: Cluster
+    /// metadata: {name: shop}
+    /// spec:
+    ///   controlPlaneRef: {apiGroup: infrastructure.cluster.x-k8s.io, kind: AzureManagedControlPlane, name: shop}
+    /// ---
+    /// apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+    /// kind: AzureManagedControlPlane
+    /// metadata: {name: shop}
+    /// spec:
+    ///   virtualNetwork:
+    ///     name: shop
+    ///     cidrBlock: 10.0.0.0/16
+    ///     subnet: {name: nodes, cidrBlock: 10.0.0.0/20}
+    /// ```
+    ///
+    /// ## Good
+    ///
+    /// ```yaml good
+    /// apiVersion: cluster.x-k8s.io/v1beta2
+    /// kind: Cluster
+    /// metadata: {name: shop}
+    /// spec:
+    ///   clusterNetwork:
+    ///     services: {cidrBlocks: [172.16.0.0/16]}
+    ///   controlPlaneRef: {apiGroup: infrastructure.cluster.x-k8s.io, kind: AzureManagedControlPlane, name: shop}
+    /// ---
+    /// apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+    /// kind: AzureManagedControlPlane
+    /// metadata: {name: shop}
+    /// spec:
+    ///   virtualNetwork:
+    ///     name: shop
+    ///     cidrBlock: 10.0.0.0/16
+    ///     subnet: {name: nodes, cidrBlock: 10.0.0.0/20}
+    /// ```
+    RULE = "aks-service-overlap", Error, OnRead
+}
+
+/// `position` is that of a subnet with nodes in it.
+pub fn check(reader: &Reader, cluster: &Cluster, position: usize) {
+    let Some(nodes) = cluster.subnets.get(position) else { return };
+    let is_beside = |subnet: &Subnet| {
+        subnet.network == nodes.network && (nodes.network.is_some() || subnet.place == nodes.place)
+    };
+    let own = cluster
+        .subnet_ranges()
+        .filter(|(subnet, _)| is_beside(subnet))
+        .map(|(subnet, range)| (&subnet.name, range, true));
+    let foreign = cluster.network_of(nodes).into_iter().flat_map(|network| &network.foreign_subnets);
+    // AKS looks only when it creates the cluster, and another's subnet may have come later.
+    let subnets: Vec<_> = own.chain(foreign.map(|(name, range)| (name, range, !reader.is_live()))).collect();
+    for services in cluster.services.iter() {
+        let Some((name, range, is_certain)) =
+            subnets.iter().find(|(_, range, _)| range.value.overlaps(&services.value))
+        else {
+            continue;
+        };
+        let mut fault = RULE
+            .at(services, format!("the service range {services} overlaps subnet `{name}`, {range}"))
+            .also(*range, "the subnet")
+            .help("AKS refuses the cluster. Give the services a range that no subnet of the vnet has.");
+        let networks = cluster.networks.iter().flat_map(|network| network.ranges.effective().iter());
+        let taken = subnets.iter().map(|(_, range, _)| *range).chain(networks).chain(cluster.pods.iter());
+        let free =
+            PRIVATE.into_iter().collect::<AddressSet>().without(&taken.map(|range| range.value).collect());
+        if let Some(block) =
+            FreeBlocks::new(&free, Family::V4).take(16).filter(|_| services.value.addr().is_ipv4())
+        {
+            fault = fault.fix_to(block);
+        }
+        reader.report(fault.error_if(*is_certain));
+    }
+}

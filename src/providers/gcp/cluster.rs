@@ -1,0 +1,70 @@
+//! GCPCluster, and the network that GCPManagedCluster describes in the same way. No webhook checks a range.
+
+use super::fields::{address_or_range, within};
+use super::vpc::Vpc;
+use super::{load_balancer, subnets};
+use crate::model::{Cluster, Lifecycle, OnDelete, Resource};
+use crate::reader::{Field, Reader};
+use crate::rules::{security_rule_invalid, zone_mismatch};
+
+pub fn read(reader: &Reader, cluster: &mut Cluster) {
+    let vpc = read_network(reader, cluster);
+    load_balancer::read(reader, cluster, &vpc);
+    for zone in reader.spec().get("failureDomains").items().filter_map(|zone| zone.text().known()) {
+        if let Some(region) = vpc.region.known().filter(|region| region_of(zone.value) != *region) {
+            let fault =
+                zone_mismatch::RULE.at(&zone, format!("zone {zone} is not in region {region}")).warning();
+            reader.report(fault.help("The provider passes over it. Name zones of the cluster's region."));
+        }
+    }
+}
+
+/// A zone is its region with a letter appended.
+pub fn region_of(location: &str) -> &str {
+    location.rsplit_once('-').filter(|(_, letter)| letter.len() == 1).map_or(location, |(region, _)| region)
+}
+
+pub fn read_network<'a>(reader: &Reader<'a>, cluster: &mut Cluster) -> Vpc<'a> {
+    let vpc = Vpc::find(reader);
+    let network = vpc.to_network(reader);
+    if network.lifecycle.on_delete == OnDelete::Delete {
+        let (name, place) = (format!("{}-router", network.name).into(), network.place.clone());
+        let lifecycle = Lifecycle { note: "", ..network.lifecycle };
+        cluster.resources.push(Resource { kind: "router", name, place, lifecycle });
+    }
+    cluster.add_network(network);
+    subnets::read(reader, cluster, &vpc);
+    let list = vpc.field.get("subnets");
+    if list.has_no_items() && vpc.exists.is_none() {
+        vpc.ask_for_inventory(
+            reader,
+            &list,
+            "no subnet is listed, so only GCP knows the nodes' range".into(),
+        );
+    }
+    vpc.field.get("autoCreateSubnetworks").flag();
+    within(reader, &vpc.field.get("mtu"), "the MTU", 1300..=8896);
+    vpc.field.get("firewall.firewallRules").items().for_each(|rule| check_firewall_rule(reader, &rule));
+    vpc
+}
+
+fn check_firewall_rule(reader: &Reader, rule: &Field) {
+    within(reader, &rule.get("priority"), "the firewall rule's priority", 1..=65535);
+    for range in rule.get("sourceRanges").items().chain(rule.get("destinationRanges").items()) {
+        range.text().and_then(|text| address_or_range(reader, text));
+    }
+    for entry in rule.get("allowed").items().chain(rule.get("denied").items()) {
+        let (protocol, ports) = (entry.get("IPProtocol").text().known(), entry.get("ports"));
+        let is_portless = |protocol: &str| !matches!(protocol, "TCP" | "UDP");
+        if let Some(protocol) =
+            protocol.filter(|protocol| is_portless(protocol.value) && ports.items().len() > 0)
+        {
+            let fault =
+                security_rule_invalid::RULE.at(&ports, format!("a firewall rule has ports for {protocol}"));
+            let help =
+                "The provider allows ports only for TCP and UDP, and refuses every update of this object.";
+            reader
+                .report(fault.also(&protocol, "the protocol").help(help).error_if(protocol.value != "SCTP"));
+        }
+    }
+}

@@ -1,0 +1,85 @@
+use ipnet::IpNet;
+
+use crate::address::Cidr;
+use crate::finding::declare_rule;
+use crate::model::{Cluster, Fact, SubnetRole};
+use crate::providers::gcp::inventory::{is_made_by_gke, is_secondary};
+use crate::reader::Reader;
+
+declare_rule! {
+    /// A GKE pod or service range overlaps another range of its network.
+    ///
+    /// GKE adds these ranges to the subnet as secondary ranges, so nothing else in the network may have them.
+    /// Repeating a secondary range that the manifest declares is a warning: the provider sends GKE no range
+    /// name, so GKE is likely to try to create the range again instead of using it.
+    ///
+    /// ## Bad
+    ///
+    /// ```yaml bad
+    /// apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+    /// kind: GCPManagedControlPlane
+    /// metadata: {name: shop}
+    /// spec:
+    ///   project: shop
+    ///   location: europe-west1
+    ///   clusterNetwork:
+    ///     useIPAliases: true
+    ///     pod: {cidrBlock: 10.32.0.0/14}
+    ///     service: {cidrBlock: 10.33.0.0/20}
+    /// ```
+    ///
+    /// ## Good
+    ///
+    /// ```yaml good
+    /// apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+    /// kind: GCPManagedControlPlane
+    /// metadata: {name: shop}
+    /// spec:
+    ///   project: shop
+    ///   location: europe-west1
+    ///   clusterNetwork:
+    ///     useIPAliases: true
+    ///     pod: {cidrBlock: 10.32.0.0/14}
+    ///     service: {cidrBlock: 10.36.0.0/20}
+    /// ```
+    RULE = "gke-range-overlap", Error, OnRead
+}
+
+pub fn report(
+    reader: &Reader,
+    what: &str,
+    range: &Fact<IpNet>,
+    other: (&str, &Fact<IpNet>),
+    is_certain: bool,
+) {
+    let (name, other) = other;
+    let help = if is_certain {
+        "GKE refuses ranges that overlap. Choose a free one, or only a size such as /16."
+    } else {
+        "GKE creates its secondary ranges itself and is likely to refuse this one. Declare it in one place only."
+    };
+    let fault = RULE.at(range, format!("the {what} range {range} overlaps {name}, {other}"));
+    reader.report(fault.also(other, name).help(help).error_if(is_certain));
+}
+
+pub fn check(reader: &Reader, cluster: &Cluster) {
+    let own =
+        cluster.subnet_ranges().map(|(subnet, range)| (&subnet.name, range, subnet.role == SubnetRole::Pods));
+    let foreign = cluster.networks.iter().flat_map(|network| &network.foreign_subnets);
+    let all = own.chain(foreign.map(|(name, range)| (name, range, is_secondary(name))));
+    let all: Vec<_> = all.collect();
+    let pods = cluster.pods.known.first();
+    for (what, range) in [("pod", pods), ("service", cluster.services.known.first())] {
+        let Some(range) = range else { continue };
+        // A running cluster's own ranges are in the inventory.
+        let overlapping = all.iter().filter(|(name, other, _)| {
+            other.value.overlaps(&range.value) && !(is_made_by_gke(name) && other.value == range.value)
+        });
+        if let Some((name, other, is_secondary)) = overlapping.min_by_key(|(.., is_secondary)| is_secondary) {
+            report(reader, what, range, (&format!("`{name}`"), other), !is_secondary);
+        } else if let Some(pods) = pods.filter(|pods| what == "service" && pods.value.overlaps(&range.value))
+        {
+            report(reader, what, range, ("the pod range", pods), true);
+        }
+    }
+}
