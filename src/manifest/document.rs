@@ -34,12 +34,12 @@ pub enum Depth {
 
 /// What the documents of one run share.
 #[derive(Debug, Default)]
-pub struct Context<'a> {
-    pub variables: Variables<'a>,
+pub struct Context {
+    pub variables: Variables,
     pub expansion: AtomicUsize,
 }
 
-impl Context<'_> {
+impl Context {
     pub fn parse(&self, file: &str, range: Range<usize>, depth: Depth) -> Result<Parsed, Limit> {
         let text = slice(file, range.clone());
         let mut budget = Budget::new(&self.expansion);

@@ -11,6 +11,8 @@ pub const MAX_VALUES: usize = 4_000_000;
 pub const MAX_DOCUMENT_EXPANSION: usize = 32 << 20;
 /// The same for all documents together.
 pub const MAX_TOTAL_EXPANSION: usize = 256 << 20;
+/// Placeholders in one document.
+pub const MAX_PLACEHOLDERS: usize = 200_000;
 /// Placeholders inside each other's defaults.
 pub const MAX_PLACEHOLDER_NESTING: usize = 32;
 
@@ -23,6 +25,7 @@ pub enum Limit {
     Values,
     DocumentExpansion,
     TotalExpansion,
+    Placeholders,
     PlaceholderNesting,
 }
 
@@ -35,6 +38,9 @@ impl Limit {
             Self::FileSize => format!("the file is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20),
             Self::Nesting => format!("nesting is deeper than the limit of {MAX_NESTING} levels"),
             Self::Values => format!("a document holds more than the limit of {MAX_VALUES} values"),
+            Self::Placeholders => {
+                format!("a document holds more than the limit of {MAX_PLACEHOLDERS} placeholders")
+            }
             Self::DocumentExpansion => expansion("a document", MAX_DOCUMENT_EXPANSION),
             Self::TotalExpansion => expansion("the input", MAX_TOTAL_EXPANSION),
             Self::PlaceholderNesting => {

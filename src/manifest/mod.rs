@@ -3,6 +3,7 @@
 mod document;
 mod edit;
 mod expanded;
+mod kustomize;
 mod limits;
 mod lines;
 mod mapping;
@@ -14,24 +15,35 @@ mod position;
 mod previous;
 mod read;
 mod relevance;
+mod render;
 mod scalar;
+mod secrets;
 mod split;
 mod substitute;
 mod syntax;
 mod template;
+mod trace;
 mod tree;
+mod var_file;
+mod variables;
 
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicUsize;
 
 pub use edit::apply_edits;
+pub use kustomize::{is_kustomization, patch_files};
 pub use limits::{
-    MAX_DOCUMENT_EXPANSION, MAX_FILE_BYTES, MAX_NESTING, MAX_PLACEHOLDER_NESTING, MAX_TOTAL_EXPANSION,
-    MAX_VALUES,
+    MAX_DOCUMENT_EXPANSION, MAX_FILE_BYTES, MAX_NESTING, MAX_PLACEHOLDER_NESTING, MAX_PLACEHOLDERS,
+    MAX_TOTAL_EXPANSION, MAX_VALUES,
 };
 use lines::LineIndex;
 pub use notice::{Notice, Topic};
 pub use read::read;
+pub use render::{RenderRoot, Renderer, render_roots};
+pub use secrets::{Redacted, mask, redact};
+pub use trace::SourceTracer;
+pub use var_file::parse_variables;
+pub use variables::{Variable, variables};
 
 use crate::api::{File, Location};
 use crate::object::{Node, Object, Span, Standing, Step};
@@ -66,10 +78,8 @@ impl Manifests<'_> {
     }
 
     pub fn locate(&self, file: u32, span: Span) -> Location {
-        let Some(read) = self.files.get(file as usize) else { return Location::default() };
-        let (line, column) = read.lines().position(span.start as usize);
-        let (end_line, end_column) = read.lines().position(span.end as usize);
-        Location { file: read.file.path.clone(), line, column, end_line, end_column, ..Location::default() }
+        let read = self.files.get(file as usize);
+        read.map(|read| position::location(read.file, read.lines(), span)).unwrap_or_default()
     }
 
     /// Where a field is written or, if it is omitted, the key of its nearest written parent.

@@ -1,7 +1,14 @@
 //! Which stretch of text stands for a field.
 
-use super::lines::{BLANKS, after, before, line_end, line_start, slice};
+use super::lines::{BLANKS, LineIndex, after, before, line_end, line_start, slice};
+use crate::api::{File, Location};
 use crate::object::{Node, Span, Step, Value};
+
+pub fn location(file: &File, index: &LineIndex, span: Span) -> Location {
+    let (line, column) = index.position(span.start as usize);
+    let (end_line, end_column) = index.position(span.end as usize);
+    Location { file: file.path.clone(), line, column, end_line, end_column, ..Location::default() }
+}
 
 pub fn field_span(text: &str, root: &Node, steps: &[Step], is_written: bool) -> Span {
     let node = steps.last().map_or(root, |step| step.node());

@@ -11,7 +11,7 @@ use super::notice::{Notice, Topic};
 use super::objects::Document;
 use super::relevance::{is_wide, looks_like_manifests};
 use super::syntax::Cause;
-use super::{Manifests, ReadFile, paths, previous, split, template};
+use super::{Manifests, ReadFile, kustomize, paths, previous, split, template};
 use crate::api::{Error, File, Input};
 use crate::finding::Severity;
 use crate::object::{Object, Source, Span, Standing};
@@ -20,7 +20,7 @@ use crate::parallel;
 /// The objects come in the order of the input, the previous ones last.
 pub fn read(input: &Input) -> Result<(Manifests<'_>, Vec<Object>), Error> {
     let variables = input.config.variables.iter().chain(&input.variables);
-    let variables = variables.map(|(name, value)| (name.as_str(), value.as_str())).collect();
+    let variables = variables.map(|(name, value)| (name.clone(), value.clone())).collect();
     let context = Context { variables, ..Context::default() };
     let Reading { mut files, mut objects, mut notices, sources } = read_files(&input.files, &context)?;
 
@@ -94,6 +94,7 @@ pub fn read_files<'a>(files: &'a [File], context: &Context) -> Result<Reading<'a
         reading.objects.extend(harvest.objects);
         reading.notices.extend(harvest.notices);
     }
+    kustomize::account_for(files, context, &mut reading)?;
     for object in &mut reading.objects {
         object.source = reading.sources.get(object.source.file as usize).copied().unwrap_or(object.source);
     }
@@ -103,7 +104,10 @@ pub fn read_files<'a>(files: &'a [File], context: &Context) -> Result<Reading<'a
 /// A file that is given alone is meant to be a manifest, whatever it looks like.
 fn documents(index: u32, file: &File, is_alone: bool) -> Vec<Document<'_>> {
     let text = file.text.as_str();
-    if !(looks_like_manifests(text) || is_alone && !file.path.ends_with(".json") && !is_wide(text)) {
+    if !(looks_like_manifests(text)
+        || kustomize::is_kustomization(&file.path)
+        || is_alone && !file.path.ends_with(".json") && !is_wide(text))
+    {
         return Vec::new();
     }
     let is_ytt = template::is_ytt(text);

@@ -5,14 +5,14 @@ use std::fmt::Write;
 use std::ops::Range;
 
 use super::expanded::{Expanded, HOLE_CLOSE, HOLE_OPEN, Hole, MissingLines, Replacement, least_certain};
-use super::limits::{Budget, Limit};
-use super::lines::{BREAKS, Line, after, lines, slice, structural_lines};
+use super::limits::{Budget, Limit, MAX_PLACEHOLDERS};
+use super::lines::{BREAKS, Line, after, slice, structural_lines};
 use super::placeholder::{Piece, Placeholder};
 use super::template;
 use crate::finding::Gap;
 use crate::object::Trust;
 
-pub type Variables<'a> = BTreeMap<&'a str, &'a str>;
+pub type Variables = BTreeMap<String, String>;
 
 /// clusterctl always sets these, so their inline defaults are never certain.
 const SET_BY_CLUSTERCTL: [&str; 2] = ["CONTROL_PLANE_MACHINE_COUNT", "WORKER_MACHINE_COUNT"];
@@ -42,23 +42,12 @@ pub fn substitute<'a>(
     let output = String::with_capacity(text.len());
     let mut pass =
         Pass { variables, budget, whole_lines, output, holes: Vec::new(), missing_lines: Vec::new() };
-    let comments: Vec<Line> = lines(text).filter(|line| line.content.starts_with('#')).collect();
     let mut replacements = Vec::new();
-    let (mut copied, mut next) = (0, 0);
-    while let Some(found) = after(text, next).find(['$', '{', HOLE_OPEN]) {
-        let at = next + found;
-        let comment = comments.get(comments.partition_point(|line| line.range().end <= at));
-        if let Some(comment) = comment.filter(|line| line.start <= at) {
-            next = comment.range().end;
-            continue;
-        }
-        let Some((length, form)) = recognise(after(text, at), reach)? else {
-            next = at + 1;
-            continue;
-        };
-        pass.output.push_str(slice(text, copied..at));
-        replacements.push(pass.replace(text, at..at + length, form)?);
-        (copied, next) = (at + length, at + length);
+    let mut copied = 0;
+    for (range, form) in placeholders(text, reach)? {
+        pass.output.push_str(slice(text, copied..range.start));
+        copied = range.end;
+        replacements.push(pass.replace(text, range, form)?);
     }
     pass.output.push_str(after(text, copied));
     let Pass { output, holes, missing_lines, .. } = pass;
@@ -73,8 +62,30 @@ pub enum Form<'a> {
     Foreign,
 }
 
+/// The placeholders of a document, outside its comment lines.
+pub fn placeholders(text: &str, reach: Reach) -> Result<Vec<(Range<usize>, Form<'_>)>, Limit> {
+    let comments: Vec<Line> = structural_lines(text).filter(|line| line.content.starts_with('#')).collect();
+    let mut found = Vec::new();
+    let mut next = 0;
+    while let Some(at) = after(text, next).find(['$', '{', HOLE_OPEN]).map(|at| next + at) {
+        let comment = comments.get(comments.partition_point(|line| line.range().end <= at));
+        if let Some(comment) = comment.filter(|line| line.start <= at) {
+            next = comment.range().end;
+        } else if let Some((length, form)) = recognise(after(text, at), reach)? {
+            next = at + length;
+            found.push((at..next, form));
+        } else {
+            next = at + 1;
+        }
+        if found.len() > MAX_PLACEHOLDERS {
+            return Err(Limit::Placeholders);
+        }
+    }
+    Ok(found)
+}
+
 /// The length and form of the placeholder that `text` starts with.
-pub fn recognise(text: &str, reach: Reach) -> Result<Option<(usize, Form<'_>)>, Limit> {
+fn recognise(text: &str, reach: Reach) -> Result<Option<(usize, Form<'_>)>, Limit> {
     if let Some(placeholder) = Placeholder::parse(text)? {
         return Ok(Some((placeholder.written.len(), Form::Variable(placeholder))));
     }
@@ -91,7 +102,7 @@ pub fn recognise(text: &str, reach: Reach) -> Result<Option<(usize, Form<'_>)>, 
 }
 
 struct Pass<'a, 'b> {
-    variables: &'a Variables<'a>,
+    variables: &'a Variables,
     budget: &'a mut Budget<'b>,
     whole_lines: Vec<Line<'a>>,
     output: String,
@@ -134,7 +145,7 @@ impl Pass<'_, '_> {
     }
 
     fn evaluate(&mut self, placeholder: &Placeholder) -> Result<Trust, Limit> {
-        let value = self.variables.get(placeholder.name).copied();
+        let value = self.variables.get(placeholder.name).map(String::as_str);
         if let Some(default) = placeholder.default().filter(|_| value.is_none_or(str::is_empty)) {
             let is_final = !self.variables.is_empty() && !SET_BY_CLUSTERCTL.contains(&placeholder.name);
             let trust = if is_final { Trust::Variable } else { Trust::InlineDefault };
@@ -144,7 +155,8 @@ impl Pass<'_, '_> {
             Some(value) if placeholder.is_function() => self.call(placeholder, value)?,
             other => other.map(str::to_owned),
         };
-        let Some(result) = result.filter(|result| !result.contains(HOLE_OPEN)) else {
+        let Some(result) = result.filter(|result| !is_open(value.unwrap_or_default()) && !is_open(result))
+        else {
             let is_plain = !placeholder.is_function() || placeholder.written.contains(BREAKS);
             let written =
                 if is_plain { format!("${{{}}}", placeholder.name) } else { placeholder.written.into() };
@@ -180,4 +192,9 @@ impl Pass<'_, '_> {
         self.budget.spend(value.len())?;
         Ok(function.apply(value, &first, &second))
     }
+}
+
+/// Whether a variable's value needs something else first, as `$(command)` in a shell's file does.
+fn is_open(value: &str) -> bool {
+    value.contains("${") || value.contains("$(") || value.contains(HOLE_OPEN) || value.starts_with("ENC[")
 }
