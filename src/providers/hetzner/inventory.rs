@@ -1,0 +1,151 @@
+//! Reads the JSON of `hcloud`, and of the REST API, which wraps the same objects.
+
+use std::net::IpAddr;
+
+use ipnet::IpNet;
+use rustc_hash::FxHashMap;
+
+use super::limits::reserved_in;
+use crate::address::{parse_cidr, parse_ip};
+use crate::inventory::{Dump, Importer, Json, JsonExt, NETWORK, Record, SUBNET};
+use crate::object::Text;
+
+pub const SERVER: &str = "server";
+pub const LOAD_BALANCER: &str = "load-balancer";
+pub const POOL_LABEL: &str = "hcloud/node-group";
+const PROMISE_LABEL: &str = "cluster-autoscaler/reserved-ip";
+const OWNER_PREFIX: &str = "caph-cluster-";
+
+pub const IMPORTER: Importer =
+    Importer { commands: "hcloud network|server|load-balancer list|describe -o json", read };
+
+const WRAPPERS: [(&str, &str); 3] =
+    [("network", NETWORK), ("server", SERVER), ("load_balancer", LOAD_BALANCER)];
+
+fn read(json: &Json) -> Option<Result<Dump, String>> {
+    let (kind, body) = kind_of(json).map(|kind| (kind, json)).or_else(|| unwrap_response(json))?;
+    let is_page = ["/meta/pagination/next_page", "/meta/pagination/previous_page"]
+        .iter()
+        .any(|pointer| !json.text_at(pointer).is_empty());
+    let lists = if body.is_array() && !is_page { vec![kind] } else { Vec::new() };
+    Some(records(kind, body.one_or_many()).map(|records| Dump { records, lists }))
+}
+
+fn kind_of(body: &Json) -> Option<&'static str> {
+    let first = body.one_or_many().first()?;
+    let has = |key: &&str| first.get(key).is_some();
+    if ["ip_range", "subnets"].iter().all(has) {
+        return Some(NETWORK);
+    }
+    let balances = ["load_balancer_type", "algorithm", "services", "targets"].iter().any(has);
+    has(&"private_net").then_some(if balances { LOAD_BALANCER } else { SERVER })
+}
+
+fn unwrap_response(json: &Json) -> Option<(&'static str, &Json)> {
+    WRAPPERS.into_iter().find_map(|(key, kind)| {
+        let body = json.get(key).or_else(|| json.get(format!("{key}s")))?;
+        (kind_of(body).is_some() || body.as_array()?.is_empty()).then_some((kind, body))
+    })
+}
+
+fn records(kind: &'static str, items: &[Json]) -> Result<Vec<Record>, String> {
+    let mut records = Vec::with_capacity(items.len());
+    for item in items {
+        let (id, name) = (item.text_at("/id"), item.text_at("/name"));
+        if id.is_empty() {
+            return Err(format!("the {kind} `{name}` has no id"));
+        }
+        let whose = format!("{kind} {id}");
+        let record = Record { kind, id, name, details: item.clone(), ..Record::default() };
+        let added = if kind == NETWORK {
+            add_network(record, &mut records)
+        } else {
+            held_addresses(item).map(|addresses| records.push(Record { addresses, ..record }))
+        };
+        added.map_err(|cause| format!("{whose}: {cause}"))?;
+    }
+    add_promises(&mut records);
+    Ok(records)
+}
+
+fn range_of(item: &Json) -> Result<IpNet, String> {
+    let text = item.text_at("/ip_range");
+    parse_cidr(&text).map_err(|error| format!("ip_range `{text}` is not a range: {error}"))
+}
+
+fn address(text: &str) -> Result<IpAddr, String> {
+    parse_ip(text).map_err(|error| format!("`{text}` is not an address: {error}"))
+}
+
+fn add_network(mut network: Record, records: &mut Vec<Record>) -> Result<(), String> {
+    let range = range_of(&network.details)?;
+    network.ranges = vec![range];
+    network.addresses = reserved_in(range).into_iter().map(|kept| (network.id.clone(), kept)).collect();
+    for subnet in network.details.items_at("/subnets") {
+        let range = range_of(subnet)?;
+        let gateway = subnet.get("gateway").and_then(Json::as_str).map(address).transpose()?;
+        records.push(Record {
+            kind: SUBNET,
+            // Hetzner gives a subnet neither id nor name.
+            id: format!("{}/{range}", network.id).into(),
+            name: range.to_string().into(),
+            parent: network.id.clone(),
+            ranges: vec![range],
+            addresses: gateway.map(|gateway| (network.id.clone(), gateway)).into_iter().collect(),
+            details: subnet.clone(),
+            ..Record::default()
+        });
+    }
+    records.push(network);
+    Ok(())
+}
+
+fn held_addresses(item: &Json) -> Result<Vec<(Text, IpAddr)>, String> {
+    let mut held = Vec::new();
+    for attachment in item.items_at("/private_net") {
+        let all = attachment.get("ip").into_iter().chain(attachment.items_at("/alias_ips"));
+        for text in all.filter_map(Json::as_str).filter(|text| !text.is_empty()) {
+            held.push((attachment.text_at("/network"), address(text)?));
+        }
+    }
+    Ok(held)
+}
+
+/// A server that is not attached yet holds the address in its label. The label names no network, but an
+/// autoscaler tells its servers by pool name alone, so the pool's attached servers show which one it is.
+fn add_promises(records: &mut [Record]) {
+    let mut network_of_pool: FxHashMap<Text, Text> = FxHashMap::default();
+    for record in records.iter() {
+        let Some(pool) = label(record, POOL_LABEL) else { continue };
+        for (network, _) in &record.addresses {
+            let known = network_of_pool.entry(pool.into()).or_insert_with(|| network.clone());
+            if known != network {
+                known.clear();
+            }
+        }
+    }
+    for record in records.iter_mut().filter(|record| record.addresses.is_empty()) {
+        if let Some(promised) = label(record, PROMISE_LABEL).and_then(|text| parse_ip(text).ok()) {
+            let network = label(record, POOL_LABEL).and_then(|pool| network_of_pool.get(pool));
+            record.addresses.push((network.cloned().unwrap_or_default(), promised));
+        }
+    }
+}
+
+pub fn label<'a>(record: &'a Record, key: &str) -> Option<&'a str> {
+    record.details.get("labels")?.get(key)?.as_str()
+}
+
+/// The HetznerClusters that its labels give it to.
+pub fn owners(record: &Record) -> impl Iterator<Item = &str> {
+    let labels = record.details.get("labels").and_then(Json::as_object).into_iter().flatten();
+    labels.filter(|(_, value)| *value == "owned").filter_map(|(key, _)| key.strip_prefix(OWNER_PREFIX))
+}
+
+pub fn is_owned_by(record: &Record, cluster: &str) -> bool {
+    owners(record).any(|owner| owner == cluster)
+}
+
+pub fn is_protected(record: &Record) -> bool {
+    record.details.pointer("/protection/delete") == Some(&Json::Bool(true))
+}

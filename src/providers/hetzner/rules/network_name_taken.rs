@@ -1,0 +1,53 @@
+use crate::finding::{Fault, declare_rule};
+use crate::inventory::Record;
+use crate::object::Place;
+use crate::reader::Reader;
+
+declare_rule! {
+    /// Another network already has the HetznerCluster's name.
+    ///
+    /// The provider finds its network by label, not by name. Without the label it tries to create one named
+    /// after the HetznerCluster, and Hetzner refuses a second network of that name.
+    ///
+    /// With this inventory:
+    ///
+    /// ```json inventory
+    /// [{"id": 4100, "name": "shop", "ip_range": "10.0.0.0/16", "labels": {},
+    ///   "subnets": [
+    ///     {"type": "cloud", "ip_range": "10.0.0.0/24", "network_zone": "eu-central"}]}]
+    /// ```
+    ///
+    /// ## Bad
+    ///
+    /// ```yaml bad
+    /// apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+    /// kind: HetznerCluster
+    /// metadata: {name: shop}
+    /// spec:
+    ///   controlPlaneRegions: [fsn1]
+    ///   controlPlaneLoadBalancer: {region: fsn1}
+    ///   hcloudNetwork: {enabled: true}
+    /// ```
+    ///
+    /// ## Good
+    ///
+    /// ```yaml good
+    /// apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+    /// kind: HetznerCluster
+    /// metadata: {name: shop-2}
+    /// spec:
+    ///   controlPlaneRegions: [fsn1]
+    ///   controlPlaneLoadBalancer: {region: fsn1}
+    ///   hcloudNetwork: {enabled: true}
+    /// ```
+    RULE = "hetzner-network-name-taken", Error, OnRead
+}
+
+pub fn fault(reader: &Reader, place: &Place, Record { id, name, file, .. }: &Record) -> Fault {
+    RULE.at(place, format!("network {id} in {file} is named `{name}`, but lacks this cluster's label"))
+        .also(&reader.root().get("metadata.name"), "names the new network")
+        .help(format!(
+            "Hetzner refuses a second network of that name. Rename one of them, or label the network \
+             caph-cluster-{name}=owned, which also has it deleted with the cluster."
+        ))
+}

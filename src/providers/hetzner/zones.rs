@@ -1,0 +1,97 @@
+//! Locations, and the network zones that they belong to.
+
+use crate::finding::{Edit, Fault};
+use crate::model::{Fact, Origin};
+use crate::object::Text;
+use crate::reader::{Field, Read, Reader};
+use crate::rules::{invalid_value, zone_mismatch};
+use crate::wording::{closest, one_of};
+
+pub const DEFAULT_ZONE: &str = "eu-central";
+const ZONES: [&str; 4] = [DEFAULT_ZONE, "us-east", "us-west", "ap-southeast"];
+const LOCATIONS: [(&str, &str); 6] = [
+    ("fsn1", DEFAULT_ZONE),
+    ("nbg1", DEFAULT_ZONE),
+    ("hel1", DEFAULT_ZONE),
+    ("ash", "us-east"),
+    ("hil", "us-west"),
+    ("sin", "ap-southeast"),
+];
+
+pub fn zone_of(location: &str) -> Option<&'static str> {
+    LOCATIONS.iter().find(|(name, _)| *name == location).map(|(_, zone)| *zone)
+}
+
+fn not_among(value: &Fact<&str>, what: &str, allowed: &[&str]) -> Fault {
+    let fault = invalid_value::RULE.at(value, format!("`{value}` is not a {what} that the provider knows"));
+    let fault = fault.help(format!("Use {}.", one_of(allowed)));
+    match closest(value.value, allowed.iter().copied()) {
+        Some(meant) => fault.fix_to(meant),
+        None => fault,
+    }
+}
+
+/// A field whose values the schema lists.
+pub fn read_choice<'a>(reader: &Reader, field: &Field<'a>, what: &str, allowed: &[&str]) -> Read<&'a str> {
+    field.text().and_then(|text| {
+        let is_allowed = allowed.contains(&text.value);
+        if !is_allowed {
+            reader.report(not_among(text, what, allowed).refused());
+        }
+        is_allowed.then_some(text.value)
+    })
+}
+
+pub fn read_zone(reader: &Reader, field: &Field) -> Option<Fact<Text>> {
+    let zone = read_choice(reader, field, "network zone", &ZONES);
+    Some(zone.or_default(DEFAULT_ZONE, "the provider's default")?.map(Text::from))
+}
+
+pub fn read_location<'a>(reader: &Reader, field: &Field<'a>) -> Read<&'a str> {
+    read_choice(reader, field, "location", &LOCATIONS.map(|(name, _)| name))
+}
+
+/// For a location that no schema checks. Hetzner may have opened it since, so an unknown one only warns.
+pub fn check_server_location(reader: &Reader, location: &Fact<&str>, zone: Option<&Fact<Text>>) {
+    match (zone_of(location.value), zone) {
+        (None, _) => {
+            reader.report(not_among(location, "location", &LOCATIONS.map(|(name, _)| name)).warning())
+        }
+        (Some(own), Some(zone)) if zone.value != own => reader.report(outside(location, own, zone)),
+        _ => {}
+    }
+}
+
+fn outside(location: &Fact<&str>, own: &str, zone: &Fact<Text>) -> Fault {
+    let inside = LOCATIONS.iter().filter(|(_, known)| zone.value == *known).map(|(name, _)| name);
+    zone_mismatch::RULE
+        .at(location, format!("{location} is in the zone {own}, but the network is in {zone}"))
+        .label(format!("in {own}"))
+        .context(zone, format!("the network is in {}", zone.value))
+        .help(format!(
+            "Hetzner attaches nothing to a network of another zone. This one serves {}.",
+            one_of(inside)
+        ))
+}
+
+/// The control plane's locations and its load balancer's, as one finding however many are outside.
+pub fn check_against_network(reader: &Reader, locations: &[Fact<&str>], zone: &Fact<Text>) {
+    let zoned = || locations.iter().filter_map(|location| Some((location, zone_of(location.value)?)));
+    let strays = || zoned().filter(|(_, own)| zone.value != *own);
+    let Some((first, own)) = strays().next() else { return };
+    let mut fault = outside(first, own, zone);
+    if zoned().all(|(_, other)| other == own) && !matches!(zone.origin, Origin::Inventory(_)) {
+        fault.related.iter_mut().for_each(|label| label.blamed = true);
+        fault = fault.fix(format!("put the network in {own}"), [Edit::set(zone, own)]);
+    }
+    reader.report(strays().fold(fault, |fault, (location, own)| fault.also(location, format!("in {own}"))));
+}
+
+pub fn spanning(locations: &[Fact<&str>]) -> Option<Fault> {
+    let first = locations.first()?;
+    let zone = zone_of(first.value)?;
+    let other = locations.iter().find(|other| zone_of(other.value) != Some(zone))?;
+    let message = format!("{other} is in the zone {}, but {first} is in {zone}", zone_of(other.value)?);
+    let fault = zone_mismatch::RULE.at(other, message).also(first, format!("in {zone}"));
+    Some(fault.help("A cluster's control plane must stay within one network zone."))
+}
