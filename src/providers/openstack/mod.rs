@@ -1,4 +1,72 @@
-use super::Provider;
+//! OpenStack: the Cluster API provider (CAPO), on Neutron and Octavia.
 
-pub static PROVIDER: Provider =
-    Provider { id: "openstack", kinds: &[], rules: &[], importer: None, planning: None };
+mod cluster;
+mod endpoint;
+mod existing;
+mod external;
+mod floating_pool;
+mod inventory;
+#[cfg(feature = "authoring")]
+mod layout;
+mod limits;
+mod load_balancer;
+mod lookup;
+mod managed;
+mod ports;
+mod rules;
+mod security;
+mod selector;
+mod spec;
+mod update;
+
+use super::{INFRASTRUCTURE, Kind, Planning, Provider, Role, Slot};
+use crate::model::SubnetRole;
+
+const ID: &str = "openstack";
+const CLUSTER: &str = "OpenStackCluster";
+const VERSIONS: &[&str] = &["v1beta2", "v1beta1", "v1alpha8", "v1alpha7", "v1alpha6"];
+
+pub static PROVIDER: Provider = Provider {
+    id: ID,
+    kinds: &[
+        Kind {
+            group: INFRASTRUCTURE,
+            name: CLUSTER,
+            versions: VERSIONS,
+            role: Role::Infrastructure(cluster::read),
+            update: Some(update::cluster),
+        },
+        Kind {
+            group: INFRASTRUCTURE,
+            name: "OpenStackMachine",
+            versions: VERSIONS,
+            role: Role::Machine(ports::read_machine),
+            update: Some(update::machine),
+        },
+        Kind {
+            group: INFRASTRUCTURE,
+            name: floating_pool::KIND,
+            versions: &["v1alpha1"],
+            role: Role::Addon(floating_pool::read),
+            update: None,
+        },
+    ],
+    rules: rules::ALL,
+    importer: Some(inventory::IMPORTER),
+    planning: Some(Planning {
+        network_limits: &limits::WITH_GATEWAY,
+        subnet_limits: &limits::WITH_GATEWAY,
+        slots: &[Slot {
+            name: "nodes",
+            role: SubnetRole::Machines,
+            extra_hosts: 1 + limits::AMPHORAE + limits::SERVICE_PORTS,
+        }],
+        has_network_range: false,
+        // The provider manages one subnet at most.
+        dual_stack: false,
+        max_machines: None,
+        kinds: (CLUSTER, "OpenStackMachineTemplate"),
+        #[cfg(feature = "authoring")]
+        manifests: layout::manifests,
+    }),
+};
