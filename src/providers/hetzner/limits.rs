@@ -21,6 +21,7 @@ pub static NETWORK: Limits = Limits { v4_prefixes: 0..=24, ..PRIVATE_IPV4 };
 
 pub static SUBNET: Limits = Limits {
     v4_prefixes: 0..=30,
+    network_gateway: true,
     v4_reserved: Reserved { head: 1, tail: 1 },
     host_bits: (
         Severity::Error,

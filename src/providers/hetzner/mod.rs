@@ -45,8 +45,8 @@ pub static PROVIDER: Provider = Provider {
     planning: Some(Planning {
         network_limits: &limits::NETWORK,
         subnet_limits: &limits::SUBNET,
-        // The gateway and the API load balancer.
-        slots: &[Slot { name: "nodes", role: SubnetRole::Machines, extra_hosts: 2 }],
+        // The API load balancer.
+        slots: &[Slot { name: "nodes", role: SubnetRole::Machines, extra_hosts: 1 }],
         has_network_range: true,
         dual_stack: false,
         max_machines: Some(limits::MOST_ATTACHED - 1),
