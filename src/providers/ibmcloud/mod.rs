@@ -1,4 +1,88 @@
-use super::Provider;
+//! IBM Cloud: Power Virtual Server (PowerVS) clusters and VPC clusters.
 
-pub static PROVIDER: Provider =
-    Provider { id: "ibmcloud", kinds: &[], rules: &[], importer: None, planning: None };
+mod inventory;
+#[cfg(feature = "authoring")]
+mod manifests;
+mod powervs;
+mod regions;
+mod resolve;
+mod rules;
+mod security_groups;
+mod source;
+mod vpc;
+mod vpc_model;
+
+use super::{INFRASTRUCTURE, Kind, Planning, Provider, Role, Slot};
+use crate::model::{Limits, Reserved, SubnetRole};
+
+const ID: &str = "ibmcloud";
+const POWERVS_VERSIONS: &[&str] = &["v1beta3", "v1beta2"];
+const VPC_VERSIONS: &[&str] = &["v1beta2", "v1beta1"];
+
+static VPC_LIMITS: Limits = Limits {
+    owner: "IBM Cloud VPC",
+    v4_prefixes: 0..=29,
+    v6_prefixes: None,
+    v4_reserved: Reserved { head: 4, tail: 1 },
+    ..Limits::NONE
+};
+
+/// The gateway is reserved too, but need not be the first host.
+static POWERVS_LIMITS: Limits = Limits {
+    owner: "PowerVS",
+    v6_prefixes: None,
+    v4_reserved: Reserved { head: 1, tail: 1 },
+    ..Limits::NONE
+};
+
+pub static PROVIDER: Provider = Provider {
+    id: ID,
+    kinds: &[
+        Kind {
+            group: INFRASTRUCTURE,
+            name: "IBMPowerVSCluster",
+            versions: POWERVS_VERSIONS,
+            role: Role::Infrastructure(powervs::read),
+            update: Some(powervs::update),
+        },
+        Kind {
+            group: INFRASTRUCTURE,
+            name: "IBMPowerVSMachine",
+            versions: POWERVS_VERSIONS,
+            role: Role::Machine(powervs::read_machine),
+            update: None,
+        },
+        Kind {
+            group: INFRASTRUCTURE,
+            name: "IBMVPCCluster",
+            versions: VPC_VERSIONS,
+            role: Role::Infrastructure(vpc::read),
+            update: None,
+        },
+        Kind {
+            group: INFRASTRUCTURE,
+            name: "IBMVPCMachine",
+            versions: VPC_VERSIONS,
+            role: Role::Machine(vpc::read_machine),
+            update: None,
+        },
+    ],
+    rules: &[
+        &rules::conversion_loss::RULE,
+        &rules::subnet_cidr_ignored::RULE,
+        &rules::unnamed_load_balancer::RULE,
+        &rules::vpc_prefix_overlap::RULE,
+    ],
+    importer: Some(inventory::IMPORTER),
+    planning: Some(Planning {
+        network_limits: &VPC_LIMITS,
+        subnet_limits: &VPC_LIMITS,
+        slots: &[Slot { name: "nodes", role: SubnetRole::Machines, extra_hosts: 0 }],
+        has_network_range: false,
+        dual_stack: false,
+        max_machines: None,
+        kinds: ("IBMPowerVSCluster", "IBMPowerVSMachineTemplate"),
+        #[cfg(feature = "authoring")]
+        manifests: manifests::write,
+    }),
+};

@@ -1,0 +1,64 @@
+//! The network that a PowerVS machine joins.
+
+use super::network::{add_network, resolve_network};
+use super::{cloud, is_legacy};
+use crate::model::{Action, Blocks, Cluster, Group, SubnetRole};
+use crate::providers::ibmcloud::rules::conversion_loss;
+use crate::providers::ibmcloud::source::{Source, has_one_identifier};
+use crate::providers::ibmcloud::vpc_model::position_of;
+use crate::reader::Reader;
+use crate::rules::missing_field;
+
+pub fn read_machine(reader: &Reader, cluster: &mut Cluster, group: &mut Group) {
+    let field = reader.spec().get("network");
+    let is_unusable = if is_legacy(reader) {
+        conversion_loss::dropped(reader, &field.get("regex"), "network.regex", "Give a name or id.")
+    } else {
+        field.is_set() && !has_one_identifier(reader, &field)
+    };
+    let Some(infrastructure) = reader.members.infrastructure.map(|object| reader.of(object)) else { return };
+    if is_unusable || !infrastructure.object.kind.starts_with("IBMPowerVSCluster") {
+        return;
+    }
+    let source = Source::reference(field);
+    let Some(key) = source.written() else {
+        if source.key().is_absent() {
+            check_inherited(reader, &infrastructure, &source);
+            group.place_in(cluster.subnets.first().filter(|own| own.role == SubnetRole::Machines).map(|_| 0));
+        }
+        return;
+    };
+    let known = position_of(cluster, key.text);
+    let is_missing = |position: &usize| {
+        cluster.subnets.get(*position).is_some_and(|own| own.lifecycle.action == Action::Missing)
+    };
+    if known.is_some_and(|position| !is_missing(&position)) {
+        return group.place_in(known);
+    }
+    let workspace =
+        reader.spec().get(if is_legacy(reader) { "serviceInstance.id" } else { "workspace.id" }).name();
+    let cloud = cloud(reader).within(workspace.filter(|id| id.is_known).map(|id| id.text));
+    let resolved = resolve_network(&cloud, &source, None);
+    let position = known.or(resolved.id.as_ref().and_then(|id| position_of(cluster, id)));
+    group.place_in([position.unwrap_or_else(|| {
+        add_network(&cloud, cluster, &resolved, Blocks::unknown());
+        cluster.subnets.len() - 1
+    })]);
+}
+
+/// A machine falls back on the network in the cluster's status, which the VirtualIP topology never writes.
+fn check_inherited(reader: &Reader, infrastructure: &Reader, source: &Source) {
+    if infrastructure.version() != "v1beta3" {
+        return;
+    }
+    let topology = infrastructure.spec().get("topology");
+    if topology.text().value() == Some("VirtualIP")
+        && infrastructure.object.root.at("status.network.id").is_none()
+    {
+        let fault = missing_field::RULE
+            .at(&source.field, "the machine names no network, and a VirtualIP cluster passes none on")
+            .context(&topology, "the topology")
+            .help("The machine waits for a network that is never resolved. Name the cluster's network here too.");
+        reader.report(fault.warning());
+    }
+}

@@ -1,0 +1,88 @@
+//! What the provider's webhook refuses in the LoadBalancer topology.
+
+use rustc_hash::FxHashMap;
+
+use super::balancers::is_public;
+use super::is_legacy;
+use super::spec::Spec;
+use crate::finding::{Edit, Fault};
+use crate::providers::ibmcloud::regions::POWERVS_ZONES;
+use crate::providers::ibmcloud::source::{Mode, Source};
+use crate::reader::Reader;
+use crate::rules::{duplicate_entry, invalid_value, load_balancer_invalid, zone_mismatch};
+use crate::wording::{closest, did_you_mean};
+
+const REFUSED: &str = "The provider's webhook refuses the cluster.";
+
+pub fn check(reader: &Reader, spec: &Spec) {
+    check_location(reader, spec);
+    check_names(reader, &spec.subnets, "subnet");
+    check_names(reader, &spec.balancers, "load balancer");
+
+    let list = reader.spec().get("loadBalancers");
+    // Conversion turns every v1beta2 entry into a provisioned one.
+    let is_ruled_out = |source: &Source| match source.mode {
+        Mode::Reference if !is_legacy(reader) => true,
+        Mode::Reference | Mode::Provision => is_public(reader, source) == Some(false),
+        Mode::Absent | Mode::Unknown => false,
+    };
+    if !spec.balancers.is_empty() && list.is_complete() && spec.balancers.iter().all(is_ruled_out) {
+        let fault = load_balancer_invalid::RULE.at(&list, "no public load balancer is provisioned");
+        let fault =
+            spec.balancers.iter().take(2).fold(fault, |fault, one| fault.also(&one.field, "does not count"));
+        refuse(reader, fault, "Add a public one to provision; references do not count.");
+    }
+}
+
+/// A template has no such webhook, though the cluster that is made from it does.
+fn refuse(reader: &Reader, fault: Fault, remedy: &str) {
+    let fault = fault.help(format!("{REFUSED} {remedy}").trim_end());
+    reader.report(Fault { refused: !reader.object.is_template(), ..fault });
+}
+
+fn check_location(reader: &Reader, spec: &Spec) {
+    let zone = reader.spec().get("zone").text().known();
+    let region = reader.spec().get("vpc.region").text().known();
+    let zones = POWERVS_ZONES.map(|(zone, _)| zone);
+    let regions = POWERVS_ZONES.map(|(_, region)| region);
+    let mut are_known = true;
+    for (written, known, noun) in [(&zone, zones, "PowerVS zone"), (&region, regions, "VPC region")] {
+        if let Some(written) = written.as_ref().filter(|written| !known.contains(&written.value)) {
+            are_known = false;
+            let fault = invalid_value::RULE.at(written, format!("the provider knows no {noun} `{written}`"));
+            let fault =
+                closest(written.value, known).into_iter().fold(fault, |fault, meant| fault.fix_to(meant));
+            refuse(reader, fault, &did_you_mean(written.value, known));
+        }
+    }
+
+    let (Some(zone), Some(region), true, Mode::Provision) = (zone, region, are_known, spec.gateway.mode)
+    else {
+        return;
+    };
+    let routing = spec.gateway.settings.get("globalRouting");
+    let (local, global) = if is_legacy(reader) {
+        ("false", Edit::set(&routing, true))
+    } else {
+        ("Local", Edit::set(&routing, "Global"))
+    };
+    if routing.text().value() == Some(local) && !POWERVS_ZONES.contains(&(zone.value, region.value)) {
+        let fault = zone_mismatch::RULE
+            .at(&routing, format!("local routing cannot join the zone {zone} to the VPC region {region}"))
+            .also(&zone, "the PowerVS zone")
+            .also(&region, "the VPC region")
+            .fix("route globally", [global]);
+        refuse(reader, fault, "Route globally, or put the VPC in the zone's own region.");
+    }
+}
+
+fn check_names(reader: &Reader, sources: &[Source], noun: &str) {
+    let mut first = FxHashMap::default();
+    for source in sources {
+        let Some(name) = source.name.name() else { continue };
+        if let Some(earlier) = first.insert(name.text, &source.name) {
+            let fault = duplicate_entry::RULE.at(&source.name, format!("two {noun}s are named `{name}`"));
+            refuse(reader, fault.also(earlier, "also here").about(name.text), "Rename or remove one.");
+        }
+    }
+}
