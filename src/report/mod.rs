@@ -1,1 +1,78 @@
-//! Renderings of the answers.
+//! Renderings of the answers. Those for a terminal are always styled: whoever prints them strips the styles
+//! where they are not wanted.
+
+pub mod baseline;
+mod diagnostics;
+mod diff;
+mod excerpt;
+mod explain;
+mod github;
+mod layout;
+mod plan;
+mod proposal;
+pub mod safe;
+mod sarif;
+mod style;
+mod summary;
+mod table;
+pub mod trace;
+mod unchecked;
+
+pub use diagnostics::diagnostics;
+pub use diff::diff;
+pub use explain::{Topic, explain, topic_list, topics};
+pub use github::github;
+pub use layout::layout;
+pub use plan::plan;
+pub use proposal::{ips, subnets};
+pub use sarif::sarif;
+pub use style::complaint;
+pub use summary::{fix_offer, summary};
+
+pub use unchecked::unchecked;
+
+use crate::api::{Finding, Location, Report};
+use crate::finding::Severity;
+
+pub fn json(answer: &impl serde::Serialize) -> serde_json::Result<String> {
+    Ok(safe::json(serde_json::to_string_pretty(answer)?) + "\n")
+}
+
+/// Takes findings out of a report and its totals, and says how many they were.
+fn drop_findings(report: &mut Report, mut unwanted: impl FnMut(&Finding) -> bool) -> usize {
+    let before = report.findings.len();
+    report.findings.retain(|finding| !unwanted(finding));
+    let count =
+        |severity| report.findings.iter().filter(|finding| finding.severity == severity).count() as u32;
+    (report.summary.errors, report.summary.warnings) = (count(Severity::Error), count(Severity::Warning));
+    before - report.findings.len()
+}
+
+/// `fleet/alder`, or `alder`
+fn qualified(namespace: Option<&str>, name: &str) -> String {
+    namespace.map_or_else(|| name.to_owned(), |namespace| format!("{namespace}/{name}"))
+}
+
+/// `a.yaml:21:13`
+fn position(location: &Location) -> String {
+    format!("{}:{}:{}", location.file, location.line, location.column)
+}
+
+/// `AzureCluster fleet/alder: spec.networkSpec.vnet`, if the location is in an object.
+fn field(location: &Location) -> Option<String> {
+    let name = qualified(location.namespace.as_deref(), location.name.as_deref().unwrap_or_default());
+    let object = format!("{} {name}", location.kind.as_ref()?);
+    Some(match location.path.as_deref() {
+        None | Some("") => object,
+        Some(path) => format!("{object}: {path}"),
+    })
+}
+
+/// A paragraph for each cluster, then what follows them.
+fn per_cluster(paragraphs: impl Iterator<Item = String>, after: &str) -> String {
+    let mut paragraphs: Vec<String> = paragraphs.collect();
+    if paragraphs.is_empty() {
+        paragraphs.push("The input has no cluster that netfit knows.\n".into());
+    }
+    format!("{}\n{after}", paragraphs.join("\n")).trim_end().to_owned() + "\n"
+}

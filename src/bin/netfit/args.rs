@@ -2,10 +2,18 @@
 
 use std::path::PathBuf;
 
+use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use netfit::api::SubnetSize;
+use netfit::providers::PROVIDERS;
+
+const EXIT_CODES: &str = "Exit codes:
+  0  no errors
+  1  errors, or nothing fits
+  2  netfit could not run, or the input passed a limit";
 
 #[derive(Parser)]
-#[command(version, about)]
+#[command(name = "netfit", version, about, after_help = EXIT_CODES)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
@@ -13,39 +21,200 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Will this network work?
+    /// Report what would keep a cluster's network from working
+    #[command(after_help = EXIT_CODES)]
     Check(Check),
+    /// Show the ranges that each cluster will use, with their origin and headroom
+    Show(Describe),
+    /// Show what each cluster creates, adopts or lacks, and what is deleted with it
+    Plan(Describe),
+    /// Propose subnets, addresses or a whole cluster
+    #[command(subcommand)]
+    Suggest(Suggest),
+    /// List the rules, or print the page of one
+    Explain {
+        /// A rule, or the id of an unchecked entry
+        rule: Option<String>,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Args)]
 pub struct Check {
-    pub paths: Vec<PathBuf>,
-    #[arg(long, value_enum, default_value = "json")]
-    pub format: Format,
-    #[arg(long)]
+    /// Compare with the same objects before an update: a file, a folder or git:REF
+    #[arg(long, value_name = "PATH")]
     pub previous: Vec<PathBuf>,
+    /// Also fail on warnings, on unchecked entries, and if there is nothing to check
     #[arg(long)]
     pub strict: bool,
+    /// How to print the findings
+    #[arg(long, value_enum, default_value = "human")]
+    pub format: CheckFormat,
+    /// Leave out the findings that this file records
+    #[arg(long, value_name = "FILE")]
+    pub baseline: Option<PathBuf>,
+    /// Record today's findings in this file
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["baseline", "diff"])]
+    pub write_baseline: Option<PathBuf>,
+    /// Print the fixes as a diff, and change nothing
+    #[arg(long, conflicts_with_all = ["fix", "format", "render"], help_heading = "Fixes")]
+    pub diff: bool,
+    /// Write the fixes that only add what was omitted
+    #[arg(long, conflicts_with = "render", help_heading = "Fixes")]
+    pub fix: bool,
+    /// With --fix, also change values that you wrote, though they may be live
+    #[arg(long, requires = "fix", help_heading = "Fixes")]
+    pub overwrite: bool,
+    #[command(flatten)]
+    pub manifests: Manifests,
+}
+
+#[derive(Args)]
+pub struct Describe {
+    #[command(flatten)]
+    pub output: Output,
+    #[command(flatten)]
+    pub manifests: Manifests,
+}
+
+#[derive(Subcommand)]
+pub enum Suggest {
+    /// The smallest free subnets of the sizes given
+    Subnets {
+        /// The range to place them in
+        #[arg(long, value_name = "CIDR")]
+        within: String,
+        /// Whose reserved addresses and prefix limits apply
+        #[arg(long, value_parser = providers())]
+        provider: Option<String>,
+        /// Such as nodes=500 or bastion=/26
+        #[arg(required = true, value_name = "NAME=HOSTS|NAME=/LENGTH", value_parser = subnet_size)]
+        sizes: Vec<SubnetSize>,
+        #[command(flatten)]
+        taken: Taken,
+    },
+    /// The next free addresses of a subnet
+    Ips {
+        /// The subnet to take them from
+        #[arg(long, value_name = "CIDR")]
+        subnet: String,
+        /// How many
+        #[arg(long, value_name = "N")]
+        count: u32,
+        /// Whose reserved addresses apply
+        #[arg(long, value_parser = providers())]
+        provider: Option<String>,
+        /// The inventory's network, where several hold the subnet
+        #[arg(long, value_name = "NAME|ID")]
+        network: Option<String>,
+        #[command(flatten)]
+        taken: Taken,
+    },
+    /// Manifests for a cluster whose network has room to upgrade
+    Cluster {
+        /// The cluster's name
+        name: String,
+        /// Where it runs
+        #[arg(long, value_parser = providers())]
+        provider: String,
+        /// How many workers
+        #[arg(long, value_name = "N")]
+        nodes: u32,
+        /// The range to place its network in [default: the private ranges]
+        #[arg(long, value_name = "CIDR")]
+        within: Option<String>,
+        /// Give it IPv6 ranges too
+        #[arg(long)]
+        dual_stack: bool,
+        #[command(flatten)]
+        taken: Taken,
+    },
+}
+
+#[derive(Args)]
+pub struct Taken {
+    /// A range or address to keep clear of
+    #[arg(long, value_name = "CIDR")]
+    pub avoid: Vec<String>,
+    /// Manifests whose ranges and addresses are taken: a file, a folder or -
+    #[arg(long, value_name = "PATH")]
+    pub from: Vec<PathBuf>,
+    #[command(flatten)]
+    pub output: Output,
     #[command(flatten)]
     pub facts: Facts,
 }
 
 #[derive(Args)]
+pub struct Manifests {
+    /// Files, folders, or - for standard input
+    #[arg(value_name = "PATH", default_value = ".")]
+    pub paths: Vec<PathBuf>,
+    /// Run your own kustomize and helm, and read what they print
+    #[arg(long, help_heading = "Input")]
+    pub render: bool,
+    #[command(flatten)]
+    pub facts: Facts,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Input")]
 pub struct Facts {
-    #[arg(long = "inventory")]
+    /// The JSON output of a cloud's CLI
+    #[arg(long = "inventory", value_name = "FILE")]
     pub inventories: Vec<PathBuf>,
-    #[arg(long = "var", value_parser = assignment)]
+    /// A value for ${NAME}
+    #[arg(long = "var", value_name = "NAME=VALUE", value_parser = assignment)]
     pub variables: Vec<(String, String)>,
-    #[arg(long)]
+    /// A file of such values
+    #[arg(long = "var-file", value_name = "FILE")]
+    pub variable_files: Vec<PathBuf>,
+    /// The configuration [default: the nearest netfit.toml]
+    #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Output {
+    /// How to print the answer
+    #[arg(long, value_enum, default_value = "human")]
+    pub format: Format,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Format {
+    Human,
     Json,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+pub enum CheckFormat {
+    Human,
+    Json,
+    Sarif,
+    Github,
+}
+
+fn providers() -> PossibleValuesParser {
+    PossibleValuesParser::new(
+        PROVIDERS.iter().filter(|provider| provider.planning.is_some()).map(|provider| provider.id),
+    )
+}
+
 fn assignment(text: &str) -> Result<(String, String), &'static str> {
-    let (name, value) = text.split_once('=').ok_or("write NAME=VALUE")?;
-    Ok((name.to_owned(), value.to_owned()))
+    let (name, value) =
+        text.split_once('=').filter(|(name, _)| !name.trim().is_empty()).ok_or("write NAME=VALUE")?;
+    Ok((name.trim().to_owned(), value.to_owned()))
+}
+
+fn subnet_size(text: &str) -> Result<SubnetSize, &'static str> {
+    const FORMS: &str = "write NAME=HOSTS or NAME=/LENGTH, such as nodes=500 or bastion=/26";
+    let (name, size) = assignment(text).map_err(|_| FORMS)?;
+    Ok(match size.strip_prefix('/') {
+        Some(length) => SubnetSize { name, hosts: None, length: Some(length.parse().map_err(|_| FORMS)?) },
+        None => SubnetSize { name, hosts: Some(size.parse().map_err(|_| FORMS)?), length: None },
+    })
 }

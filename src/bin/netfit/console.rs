@@ -1,8 +1,15 @@
 //! Standard output, standard error and the exit code.
 
 use std::cell::Cell;
-use std::io::Write;
+use std::io::{self, Write};
 use std::process::ExitCode;
+
+use anstream::stream::{AsLockedWrite, RawStream};
+use anstream::{AutoStream, ColorChoice};
+use anyhow::{Context, Result};
+use netfit::{api, report};
+
+use crate::args::Format;
 
 pub enum Verdict {
     Pass,
@@ -11,24 +18,70 @@ pub enum Verdict {
 
 #[derive(Default)]
 pub struct Console {
+    /// Whether part of the work could not be done.
     troubled: Cell<bool>,
 }
 
 impl Console {
-    pub fn print(&self, text: &str) {
-        let _ = std::io::stdout().write_all(text.as_bytes());
-    }
-
-    pub fn complain(&self, error: &anyhow::Error) {
-        self.troubled.set(true);
-        eprintln!("error: {error:#}");
-    }
-
-    pub fn exit_code(&self, outcome: anyhow::Result<Verdict>) -> ExitCode {
-        match outcome.inspect_err(|error| self.complain(error)) {
-            Ok(Verdict::Pass) if !self.troubled.get() => 0.into(),
-            Ok(Verdict::Fail) if !self.troubled.get() => 1.into(),
-            _ => 2.into(),
+    pub fn print(&self, styled: &str) -> Result<()> {
+        match write(io::stdout(), styled) {
+            // The reader has seen enough, and the verdict stands.
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            outcome => outcome.context("cannot write to standard output"),
         }
+    }
+
+    pub fn answer<T: serde::Serialize>(
+        &self,
+        format: Format,
+        answer: &T,
+        human: fn(&T) -> String,
+    ) -> Result<()> {
+        self.print(&match format {
+            Format::Human => human(answer),
+            Format::Json => report::json(answer)?,
+        })
+    }
+
+    /// Says something beside the answer.
+    pub fn remark(&self, styled: &str) {
+        // There is nowhere left to report a failure here.
+        let _ = write(io::stderr(), styled);
+    }
+
+    /// Reports a failure that the rest of the work can go on without. The exit code will be 2.
+    pub fn tolerate<T>(&self, outcome: Result<T>) -> Option<T> {
+        let complain = |error: anyhow::Error| {
+            self.troubled.set(true);
+            self.remark(&report::complaint(&format!("{error:#}")));
+        };
+        outcome.map_err(complain).ok()
+    }
+
+    pub fn is_troubled(&self) -> bool {
+        self.troubled.get()
+    }
+
+    pub fn exit_code(&self, outcome: Result<Verdict>) -> ExitCode {
+        let outcome = outcome.or_else(|error| match error.downcast_ref() {
+            Some(api::Error { kind: api::ErrorKind::NoFit, message }) => {
+                self.remark(&report::complaint(message));
+                Ok(Verdict::Fail)
+            }
+            _ => Err(error),
+        });
+        ExitCode::from(match self.tolerate(outcome).filter(|_| !self.is_troubled()) {
+            Some(Verdict::Pass) => 0,
+            Some(Verdict::Fail) => 1,
+            None => 2,
+        })
+    }
+}
+
+fn write(mut stream: impl RawStream + AsLockedWrite, styled: &str) -> io::Result<()> {
+    match AutoStream::choice(&stream) {
+        // Stripped here, since the stream would make a system call for each line.
+        ColorChoice::Never => stream.write_all(anstream::adapter::strip_str(styled).to_string().as_bytes()),
+        choice => AutoStream::new(stream, choice).write_all(styled.as_bytes()),
     }
 }

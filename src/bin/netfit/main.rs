@@ -3,24 +3,63 @@
 mod args;
 mod check;
 mod console;
+mod explain;
 mod files;
+mod fix;
+mod git;
 mod inputs;
+mod process;
+mod render;
+mod rewrite;
+mod suggest;
 mod walk;
 
 use std::process::ExitCode;
 
+use anyhow::{Result, anyhow};
 use args::{Cli, Command};
-use clap::Parser;
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser};
 use console::{Console, Verdict};
+use netfit::{api, report};
 
 fn main() -> ExitCode {
     let console = Console::default();
-    let outcome = run(Cli::parse().command, &console);
+    let outcome = parse().and_then(|command| run(command, &console));
     console.exit_code(outcome)
 }
 
-fn run(command: Command, console: &Console) -> anyhow::Result<Verdict> {
-    match command {
-        Command::Check(args) => check::run(&args, console),
+fn parse() -> Result<Command> {
+    match Cli::try_parse() {
+        Ok(cli) => Ok(cli.command),
+        // These quote the arguments, so they go the way of every other message.
+        Err(error)
+            if error.use_stderr() && error.kind() != ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand =>
+        {
+            Err(anyhow!("{}", error.to_string().trim_start_matches("error: ")))
+        }
+        Err(help) => help.exit(),
     }
+}
+
+fn run(command: Command, console: &Console) -> Result<Verdict> {
+    match command {
+        Command::Check(args) => return check::run(&args, console),
+        Command::Show(args) => {
+            let layout = api::show(inputs::of_manifests(&args.manifests, &[], console)?.input)?;
+            console.answer(args.output.format, &layout, report::layout)?;
+        }
+        Command::Plan(args) => {
+            let plan = api::plan(inputs::of_manifests(&args.manifests, &[], console)?.input)?;
+            console.answer(args.output.format, &plan, report::plan)?;
+        }
+        Command::Suggest(what) => suggest::run(what, console)?,
+        Command::Explain { rule, output } => explain::run(rule.as_deref(), output.format, console)?,
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "netfit", &mut script);
+            console.print(&String::from_utf8(script)?)?;
+        }
+    }
+    Ok(Verdict::Pass)
 }

@@ -1,0 +1,79 @@
+//! The findings that a fleet has decided to live with for now.
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::qualified;
+use crate::api::{Finding, Report};
+use crate::finding::Severity;
+
+const FORMAT_VERSION: u32 = 1;
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Baseline {
+    version: u32,
+    findings: Vec<Entry>,
+}
+
+/// `rule` and `object` are for whoever reviews the file.
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Entry {
+    object: String,
+    rule: String,
+    fingerprint: String,
+    severity: Severity,
+}
+
+impl Baseline {
+    pub fn of(report: &Report) -> Self {
+        let mut findings: Vec<Entry> = report.findings.iter().map(Entry::of).collect();
+        findings.sort();
+        Self { version: FORMAT_VERSION, findings }
+    }
+
+    pub fn parse(text: &str) -> Result<Self, String> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: u32,
+        }
+        let Versioned { version } = serde_json::from_str(text).map_err(|cause| cause.to_string())?;
+        if version != FORMAT_VERSION {
+            return Err(format!("this release reads format {FORMAT_VERSION}, not {version}"));
+        }
+        serde_json::from_str(text).map_err(|cause| cause.to_string())
+    }
+
+    /// Takes the known findings out of a report, and says how many they were. An entry covers one finding,
+    /// so that a fault copied into another folder is new; and a warning's entry covers no error.
+    pub fn subtract_from(&self, report: &mut Report) -> usize {
+        let mut unused: FxHashMap<&str, Vec<Severity>> = FxHashMap::default();
+        for entry in &self.findings {
+            unused.entry(&entry.fingerprint).or_default().push(entry.severity);
+        }
+        super::drop_findings(report, |finding| {
+            let Some(recorded) = unused.get_mut(finding.fingerprint.as_str()) else { return false };
+            let find = |severity| recorded.iter().rposition(|entry| *entry == severity);
+            find(finding.severity)
+                .or_else(|| find(Severity::Error))
+                .map(|at| recorded.swap_remove(at))
+                .is_some()
+        })
+    }
+}
+
+impl Entry {
+    fn of(finding: &Finding) -> Self {
+        let object = finding.locations.first().map(|place| match (&place.kind, &place.name) {
+            (Some(kind), Some(name)) => format!("{kind} {}", qualified(place.namespace.as_deref(), name)),
+            _ => place.file.clone(),
+        });
+        Self {
+            object: object.unwrap_or_default(),
+            rule: finding.rule.clone(),
+            fingerprint: finding.fingerprint.clone(),
+            severity: finding.severity,
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! The last lines of `check`.
+
+use super::style::{BOLD, ERROR, GOOD, INFO, WARNING, paint};
+use crate::api::Report;
+use crate::wording::count;
+
+/// `baselined` is the number of findings that a baseline has taken out of the report.
+pub fn summary(report: &Report, baselined: usize) -> String {
+    let totals = report.summary;
+    let mut counts = Vec::new();
+    if totals.errors > 0 {
+        counts.push(paint(ERROR, &count(totals.errors, "error")));
+    }
+    if totals.warnings > 0 {
+        counts.push(paint(WARNING, &count(totals.warnings, "warning")));
+    }
+    if counts.is_empty() && totals.objects > 0 {
+        counts.push(paint(GOOD, if baselined > 0 { "no new findings" } else { "no findings" }));
+    }
+    if !report.unchecked.is_empty() {
+        counts.push(paint(INFO, &format!("{} unchecked", report.unchecked.len())));
+    }
+    if baselined > 0 {
+        counts.push(format!("{baselined} in the baseline"));
+    }
+    let counts = counts.join(", ");
+    let clusters = count(totals.clusters, "cluster");
+    match (totals.objects, totals.clusters, totals.partly_checked) {
+        (0, ..) if counts.is_empty() => {
+            format!("{}: the input has no object that netfit knows.\n", paint(WARNING, "Nothing was checked"))
+        }
+        (0, ..) => format!("{}: {counts}.\n", paint(WARNING, "No object was checked")),
+        (objects, 0, _) => format!("Checked {} and no cluster: {counts}.\n", count(objects, "object")),
+        (_, _, 0) => format!("Checked {clusters}: {counts}.\n"),
+        (_, all, partly) if all == partly => format!("Partly checked {clusters}: {counts}.\n"),
+        (_, _, partly) => format!("Checked {clusters}, {partly} of them partly: {counts}.\n"),
+    }
+}
+
+/// Empty if no finding has a fix.
+pub fn fix_offer(report: &Report) -> String {
+    let first_fixes = || report.findings.iter().filter_map(|finding| finding.fixes.first());
+    let offers =
+        [(false, "--fix"), (true, "--fix --overwrite")].into_iter().filter_map(|(overwrites, flags)| {
+            let fixable = first_fixes().filter(|fix| fix.overwrites == overwrites).count();
+            (fixable > 0).then(|| format!("{fixable} with {}", paint(BOLD, flags)))
+        });
+    let offers: Vec<String> = offers.collect();
+    if offers.is_empty() {
+        return String::new();
+    }
+    format!("Fix {}; {} shows the edits.\n", offers.join(" and "), paint(BOLD, "--diff"))
+}
