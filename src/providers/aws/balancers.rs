@@ -1,0 +1,87 @@
+//! The API server's load balancers.
+
+use rustc_hash::FxHashMap;
+
+use super::allow_lists;
+use super::named::named_site;
+use super::network::readiness;
+use super::sites::Survey;
+use super::webhook::refuse;
+use crate::model::{Cluster, Lifecycle, Resource};
+use crate::reader::{Field, Reader};
+use crate::rules::load_balancer_invalid::RULE;
+
+pub const BALANCERS: [&str; 2] = ["controlPlaneLoadBalancer", "secondaryControlPlaneLoadBalancer"];
+pub const DEFAULT_SCHEME: &str = "internet-facing";
+
+pub fn read(survey: &Survey, cluster: &mut Cluster) {
+    let reader = &survey.vpc.reader;
+    let [first, second] = BALANCERS.map(|key| reader.spec().get(key));
+    for balancer in [Some(&first), second.is_mentioned().then_some(&second)].into_iter().flatten() {
+        allow_lists::check_rules(reader, &balancer.get("ingressRules"));
+        let kind = balancer.get("loadBalancerType");
+        if kind.text().value() == Some("disabled") {
+            let lists = ["subnets", "additionalListeners", "ingressRules"].map(|key| balancer.get(key));
+            if let Some(list) = lists.iter().find(|list| list.items().len() > 0).filter(|_| !reader.is_live())
+            {
+                let fault = RULE.at(list, "a disabled load balancer has settings");
+                refuse(reader, fault.also(&kind, "disabled"), "Remove them.");
+            }
+        } else if !reader.is_externally_managed() {
+            check_subnets(survey, balancer);
+            let name = balancer.get("name").name().map(|name| name.text.to_owned());
+            cluster.resources.push(Resource {
+                kind: "load-balancer",
+                name: name.unwrap_or_else(|| format!("{}-apiserver", reader.cluster_name())).into(),
+                place: balancer.place(),
+                lifecycle: if balancer.get("name").is_mentioned() {
+                    Lifecycle::default().because("One of this name is used if it exists, and then kept.")
+                } else {
+                    Lifecycle::created()
+                }
+                .ready(readiness(reader)),
+            });
+        }
+    }
+    if second.is_mentioned() && !reader.is_live() {
+        check_second(reader, &first, &second);
+    }
+}
+
+fn check_subnets(survey: &Survey, balancer: &Field) {
+    let reader = &survey.vpc.reader;
+    let mut zones = FxHashMap::default();
+    for item in balancer.get("subnets").items() {
+        let zone = named_site(survey, &item).and_then(|(_, site)| site.zone);
+        if let Some((zone, first)) =
+            zone.and_then(|zone| Some((zone.clone(), zones.insert(zone.value, item.place())?)))
+        {
+            let fault = RULE
+                .at(&item, format!("the load balancer has two subnets in {zone}"))
+                .also(first, "in the same zone")
+                .help("AWS takes one subnet for each zone, and refuses the load balancer.");
+            reader.report(fault);
+        }
+    }
+}
+
+fn check_second<'a>(reader: &Reader, first: &Field<'a>, second: &Field<'a>) {
+    let (name, kind) = (second.get("name"), second.get("loadBalancerType"));
+    if !name.is_mentioned() && name.is_absent() {
+        refuse(reader, RULE.at(&name, "the secondary load balancer has no name"), "Name it.");
+    }
+    // The schema fills in the same defaults for both, before the webhook could choose others.
+    if kind.text().or("classic").is_some_and(|kind| kind != "nlb") {
+        let fault = RULE.at(&kind, "the secondary load balancer is not of type nlb").fix_to("nlb");
+        refuse(reader, fault, "It has to be a network load balancer.");
+    }
+    let scheme =
+        |balancer: &Field<'a>| balancer.get("scheme").text().or_default(DEFAULT_SCHEME, "the default");
+    if let (Some(one), Some(other)) = (scheme(first), scheme(second))
+        && one.value == other.value
+    {
+        let fault =
+            RULE.at(&other, format!("both load balancers are {other}")).also(&one, "the first one's scheme");
+        refuse(reader, fault, "Make one internal and the other internet-facing.");
+    }
+}

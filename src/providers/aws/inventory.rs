@@ -1,0 +1,66 @@
+//! The JSON output of `aws ec2`.
+
+use ipnet::IpNet;
+
+use crate::address::parse_cidr;
+use crate::finding::{Gap, Unknown};
+use crate::inventory::{Dump, Importer, Json, JsonExt, NETWORK, Record, SUBNET};
+use crate::object::{Place, Text};
+use crate::reader::Reader;
+
+pub const IMPORTER: Importer =
+    Importer { commands: "aws ec2 describe-vpcs|describe-subnets --output json", read };
+
+fn read(json: &Json) -> Option<Result<Dump, String>> {
+    let shapes = [("Vpcs", NETWORK, "/VpcId"), ("Subnets", SUBNET, "/SubnetId")];
+    let (items, kind, id) =
+        shapes.into_iter().find_map(|(key, kind, id)| Some((json.get(key)?.as_array()?, kind, id)))?;
+    let records: Result<_, _> = items.iter().map(|item| record(item, kind, id)).collect();
+    // A page of a longer answer proves nothing absent.
+    let lists = json.text_at("/NextToken").is_empty().then_some(kind).into_iter().collect();
+    Some(records.map(|records| Dump { records, lists }))
+}
+
+fn record(item: &Json, kind: &'static str, id: &str) -> Result<Record, String> {
+    let mut record = Record { kind, id: item.text_at(id), details: item.clone(), ..Record::default() };
+    if record.id.is_empty() {
+        return Err(format!("a {kind} has no {}", id.trim_start_matches('/')));
+    }
+    record.name = tag(&record, "Name").unwrap_or_else(|| record.id.clone());
+    if kind == SUBNET {
+        record.parent = item.text_at("/VpcId");
+    }
+    let primary = item.text_at("/CidrBlock");
+    let others = associated(item, "").filter(|block| *block != primary).chain(associated(item, "Ipv6"));
+    let parse = |text: Text| -> Result<IpNet, String> {
+        parse_cidr(&text).map_err(|error| format!("`{text}` of {} is not a range: {error}", record.id))
+    };
+    let blocks = std::iter::once(primary.clone()).chain(others).filter(|text| !text.is_empty());
+    record.ranges = blocks.map(parse).collect::<Result<_, _>>()?;
+    Ok(record)
+}
+
+fn associated<'a>(item: &'a Json, family: &'a str) -> impl Iterator<Item = Text> + 'a {
+    let set = item.items_at(&format!("/{family}CidrBlockAssociationSet")).iter();
+    set.filter(move |entry| entry.text_at(&format!("/{family}CidrBlockState/State")) == "associated")
+        .map(move |entry| entry.text_at(&format!("/{family}CidrBlock")))
+}
+
+pub fn tag(record: &Record, key: &str) -> Option<Text> {
+    let tags = record.details.items_at("/Tags");
+    tags.iter().find(|tag| tag.text_at("/Key") == key).map(|tag| tag.text_at("/Value"))
+}
+
+pub fn is_ready(record: &Record) -> bool {
+    matches!(record.details.text_at("/State").as_str(), "available" | "")
+}
+
+/// `what` is `vpcs` or `subnets`.
+pub fn ask_for(reader: &Reader, what: &str, place: impl Into<Place>, reason: &str) {
+    reader.log.unknown(Unknown {
+        gap: Gap::MissingInventory,
+        place: place.into(),
+        reason: reason.into(),
+        help: Some(format!("Pass the output of `aws ec2 describe-{what} --output json` with --inventory.")),
+    });
+}

@@ -1,0 +1,120 @@
+//! What the schema and the webhooks refuse of a `network`.
+
+use rustc_hash::FxHashMap;
+
+use super::EKS;
+use super::sites::has_edge_type;
+use crate::address::{Cidr, Family};
+use crate::finding::Fault;
+use crate::reader::{Field, Reader};
+use crate::rules::{conflicting_fields, duplicate_entry, ignored_field, invalid_value, missing_field};
+
+/// An AWSClusterTemplate skips these checks, though the cluster that is made from it does not.
+pub fn refuse(reader: &Reader, fault: Fault, remedy: &str) {
+    let fault = fault.help(format!("The provider refuses the object. {remedy}").trim_end());
+    reader.report(Fault { refused: reader.object.kind != "AWSClusterTemplate", ..fault });
+}
+
+pub fn refuse_both(reader: &Reader, parent: &Field, keys: [&str; 2]) {
+    let [first, second] = keys.map(|key| parent.get(key));
+    if first.is_mentioned() && second.is_mentioned() && first.is_set() && second.is_set() {
+        let [one, other] = keys;
+        let fault = conflicting_fields::RULE.at(&first, format!("{one} and {other} exclude each other"));
+        refuse(reader, fault.also(&second, "also set"), "Keep one of them.");
+    }
+}
+
+pub fn check_cluster(reader: &Reader) {
+    check_shared(reader);
+    // The rest is checked on create alone, and the controller then writes cidrBlock beside ipamPool.
+    let network = reader.spec().get("network");
+    if reader.is_live() {
+        return;
+    }
+    if !network.get("vpc.id").is_mentioned() {
+        refuse_both(reader, &network.get("vpc"), ["cidrBlock", "ipamPool"]);
+    }
+    check_pool(reader, &network.get("vpc.ipamPool"));
+    for entry in network.get("subnets").items().filter(has_edge_type) {
+        let parent = entry.get("parentZoneName");
+        if parent.is_absent() {
+            let fault = missing_field::RULE.at(&parent, "a subnet in an edge zone has no parentZoneName");
+            refuse(
+                reader,
+                fault.also(&entry.get("zoneType"), "an edge zone"),
+                "Name the zone that it hangs from.",
+            );
+        }
+    }
+}
+
+pub fn check_eks(reader: &Reader) {
+    check_shared(reader);
+    let vpc = reader.spec().get("network.vpc");
+    if reader.is_live() {
+        return;
+    }
+    if !vpc.get("id").is_mentioned() && vpc.get("cidrBlock").is_mentioned() && vpc.get("ipamPool").is_set() {
+        let fault = ignored_field::RULE
+            .at(&vpc.get("cidrBlock"), format!("an {EKS}'s cidrBlock is ignored beside ipamPool"))
+            .help("The VPC takes its range from the pool. Keep one of the two.");
+        reader.report(fault.also(&vpc.get("ipamPool"), "wins"));
+    }
+    let ipv6 = vpc.get("ipv6");
+    refuse_both(reader, &ipv6, ["poolId", "ipamPool"]);
+    check_pool(reader, &ipv6.get("ipamPool"));
+    if ipv6.get("cidrBlock").is_set() && ipv6.get("poolId").is_absent() {
+        let fault =
+            missing_field::RULE.at(&ipv6.get("poolId"), "an IPv6 cidrBlock needs the poolId that it is from");
+        let fault = fault.also(&ipv6.get("cidrBlock"), "the block");
+        refuse(reader, fault, "Name the pool, or write `ipv6: {}` to have AWS choose a block.");
+    }
+}
+
+fn check_pool(reader: &Reader, pool: &Field) {
+    let is_omitted = |key| !pool.get(key).is_mentioned() && pool.get(key).is_absent();
+    if pool.is_mentioned() && is_omitted("id") && is_omitted("name") {
+        refuse(reader, missing_field::RULE.at(pool, "an ipamPool has neither an id nor a name"), "Give one.");
+    }
+}
+
+fn check_shared(reader: &Reader) {
+    let network = reader.spec().get("network");
+    check_family(reader, &network.get("vpc.cidrBlock"), Family::V4);
+    check_family(reader, &network.get("vpc.ipv6.cidrBlock"), Family::V6);
+    if let Some(length) = network.get("vpc.ipamPool.netmaskLength").int().known()
+        && length.value != 0
+        && !(16..=28).contains(&length.value)
+    {
+        let fault = invalid_value::RULE.at(&length, format!("a VPC cannot be a /{length}"));
+        reader.report(fault.help("AWS refuses to create it. A VPC's block is a /16 to a /28."));
+    }
+    let mut seen = FxHashMap::default();
+    for entry in network.get("subnets").items() {
+        check_family(reader, &entry.get("cidrBlock"), Family::V4);
+        check_family(reader, &entry.get("ipv6CidrBlock"), Family::V6);
+        let id = entry.get("id");
+        let fault = match id.name() {
+            Some(name) => match seen.insert(name.text, id.place()) {
+                Some(first) => duplicate_entry::RULE
+                    .at(&id, format!("two subnets have the id `{name}`"))
+                    .also(first, "also here")
+                    .about(name.text),
+                None => continue,
+            },
+            None if id.is_absent() && id.node().is_none() => {
+                missing_field::RULE.at(&id, "a subnet has no id")
+            }
+            None => continue,
+        };
+        let help = "The schema refuses the object. Each subnet needs an id of its own: AWS's, or any name for a new one.";
+        reader.report(fault.help(help).refused());
+    }
+}
+
+pub fn check_family(reader: &Reader, field: &Field, family: Family) {
+    if let Some(range) = field.cidr().known().filter(|range| range.value.family() != family) {
+        let fault = invalid_value::RULE.at(&range, format!("{range} is in a field for {family} ranges"));
+        reader.report(fault.help("AWS refuses it. The other family has a field of its own."));
+    }
+}
