@@ -8,6 +8,7 @@ export PATH := $(CURDIR)/.tools/rust/bin:$(CURDIR)/.tools/bin:$(PATH)
 
 VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 TARGET := $(abspath $(or $(CARGO_TARGET_DIR),target))
+export NETFIT_BIN := $(TARGET)/debug/netfit
 NODE_MODULES := node_modules/.package-lock.json
 TARBALL := dist/netfit-$(VERSION).tgz
 VSIX := dist/netfit-$(VERSION).vsix
@@ -18,11 +19,9 @@ CARGO_TEST := cargo test --locked --package netfit --package netfit-wasm --featu
 # PROFILE=dev builds the npm package's WebAssembly quickly, unoptimised.
 PROFILE := wasm
 WASM := $(TARGET)/wasm32-unknown-unknown/$(PROFILE:dev=debug)/netfit_wasm.wasm
-# What rustc emits by default. wasm-opt must be told, since a stripped module no longer says.
-WASM_FEATURES := bulk-memory multivalue mutable-globals nontrapping-float-to-int reference-types sign-ext
 
 .PHONY: help run test lint test-rust test-policy test-npm test-www format generate \
-	dist cli policy npm tarball vsix www e2e bench clean rust
+	dist cli debug-cli policy npm tarball vsix www e2e bench clean rust
 
 help:
 	@sed -n 's/^\([a-z0-9-]*\):.*## /\1\t/p' Makefile | expand -t 13
@@ -44,22 +43,23 @@ lint: npm ## Check formatting, lints, types and workflows
 test-rust: rust ## Test the core and the CLI
 	scripts/need helm kubeadm kustomize -- $(CARGO_TEST)
 
-test-policy: rust ## Test the annotated policy in a waPC host
+test-policy: tarball debug-cli ## Test the annotated policy in a waPC host
 	$(MAKE) -C policies test
 
-test-npm: tarball vsix ## Test the packed npm package, the language server and the extension
-	$(CARGO_TEST) --no-run --test cli
-	NETFIT_BIN=$(TARGET)/debug/netfit scripts/need chromium nvim -- npm test --workspace npm
+test-npm: tarball vsix debug-cli ## Test the packed npm package, the language server and the extension
+	scripts/need chromium nvim -- npm test --workspace npm
 
 test-www: www ## Test the built playground in Chromium
 	scripts/need chromium -- npm test --workspace www
 
 format: rust $(NODE_MODULES) ## Format the Rust and TypeScript
 	cargo fmt --all
+	cargo fmt --manifest-path policies/host/Cargo.toml
 	npx biome check --write
 
-generate: rust ## Rewrite the rule pages, the schema and the TypeScript types
+generate: rust ## Rewrite the rule pages, the schema, the TypeScript types and the policy's kinds
 	UPDATE=1 $(CARGO_TEST) --lib --test core generated
+	$(MAKE) -C policies generate
 
 dist: cli policy tarball vsix www ## Write every artifact to dist/
 
@@ -67,6 +67,10 @@ cli: rust
 	cargo build --locked --release
 	mkdir -p dist
 	cp $(TARGET)/release/netfit dist/netfit
+
+# The CLI that the other surfaces are compared with, as the tests have built it already.
+debug-cli: rust
+	$(CARGO_TEST) --no-run --test cli
 
 policy: rust
 	$(MAKE) -C policies build
@@ -98,7 +102,7 @@ www: npm
 	cp -R www/dist dist/www
 
 e2e: rust ## Drive the policy through a real API server (POLICY_SERVER=PATH KWCTL=PATH)
-	scripts/need etcd kube-apiserver kubectl -- $(MAKE) -C policies e2e
+	$(MAKE) -C policies e2e
 
 bench: cli npm ## Measure speed and size (and admission, with POLICY_SERVER=PATH)
 	scripts/need conftest -- benches/run
@@ -127,5 +131,5 @@ npm/src/wasm/$(PROFILE).stamp:
 npm/src/wasm/netfit_bg.wasm: $(WASM) npm/src/wasm/$(PROFILE).stamp
 	scripts/need wasm-bindgen -- wasm-bindgen --target web --out-name netfit --out-dir $(@D) $<
 ifneq ($(PROFILE),dev)
-	scripts/need wasm-opt -- wasm-opt -Os $(addprefix --enable-,$(WASM_FEATURES)) $@ -o $@
+	scripts/optimise-wasm $@ $@
 endif

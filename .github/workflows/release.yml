@@ -113,7 +113,7 @@ jobs:
         run: |
           oras login ghcr.io --username "$GITHUB_ACTOR" --password-stdin <<< "$TOKEN"
           printf '{}' > config.json
-          oras push "ghcr.io/${GITHUB_REPOSITORY_OWNER,,}/policies/netfit:$GITHUB_REF_NAME" \
+          oras push "ghcr.io/${GITHUB_REPOSITORY_OWNER,,}/netfit-policy:$GITHUB_REF_NAME" \
             --config config.json:application/vnd.wasm.config.v1+json \
             netfit-policy.wasm:application/vnd.wasm.content.layer.v1+wasm
 

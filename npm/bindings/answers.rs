@@ -1,0 +1,91 @@
+//! The answers that only this package gives.
+
+use netfit::address::{Cidr, parse_cidr};
+use netfit::api::{Error, Layout, Plan, Report, capped};
+use netfit::finding::Severity;
+use netfit::manifest;
+use netfit::providers::{PROVIDERS, Role};
+use serde::Serialize;
+
+/// The answers of `check`, `show` and `plan` for one input.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Analysis {
+    pub report: Report,
+    pub layout: Layout,
+    pub plan: Plan,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct RulePage {
+    id: &'static str,
+    /// What its findings get unless one, or the configuration, says otherwise.
+    severity: Severity,
+    summary: String,
+    /// Markdown.
+    doc: String,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct KnownKind {
+    group: &'static str,
+    kind: &'static str,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct RangeFacts {
+    /// Without host bits.
+    cidr: String,
+    first: String,
+    last: String,
+    /// Capped at `Number.MAX_SAFE_INTEGER`.
+    size: u64,
+}
+
+/// The limits that a caller can test for beforehand. A refusal for any other names it.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Limits {
+    /// The size of one file, in UTF-8.
+    file_bytes: usize,
+    /// The depth of mappings and lists.
+    nesting: usize,
+}
+
+pub const LIMITS: Limits = Limits { file_bytes: manifest::MAX_FILE_BYTES, nesting: manifest::MAX_NESTING };
+
+pub fn rules() -> Vec<RulePage> {
+    let page = |rule: &netfit::finding::Rule| {
+        let doc = rule.doc.trim_start().replace("\n ", "\n");
+        let summary = doc.split("\n\n").next().unwrap_or_default().trim_end().replace('\n', " ");
+        RulePage { id: rule.id, severity: rule.severity, summary, doc }
+    };
+    netfit::rules::all().map(page).collect()
+}
+
+pub fn providers() -> Vec<&'static str> {
+    PROVIDERS.iter().filter(|provider| provider.planning.is_some()).map(|provider| provider.id).collect()
+}
+
+/// Leaves out general kinds, such as Secret and Deployment, of which few objects matter.
+pub fn kinds() -> Vec<KnownKind> {
+    let all = PROVIDERS.iter().flat_map(|provider| provider.kinds);
+    all.filter(|kind| kind.group.contains('.') && !matches!(kind.role, Role::AddonIf(..)))
+        .map(|kind| KnownKind { group: kind.group, kind: kind.name })
+        .collect()
+}
+
+pub fn describe_range(text: &str) -> Result<RangeFacts, Error> {
+    let range =
+        parse_cidr(text).map_err(|cause| Error::invalid(format!("`{text}` is not a range: {cause}")))?;
+    Ok(RangeFacts {
+        cidr: range.trunc().to_string(),
+        first: range.network().to_string(),
+        last: range.broadcast().to_string(),
+        size: capped(range.size()),
+    })
+}

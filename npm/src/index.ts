@@ -1,0 +1,93 @@
+import { call } from "./core.js";
+import type * as api from "./types.js";
+import * as wasm from "./wasm/netfit.js";
+
+export { init } from "./core.js";
+export { NetfitError } from "./error.js";
+export { utf16Offsets } from "./positions.js";
+export type * from "./types.js";
+
+/** Will this network work? */
+export function check(input: api.Input): api.Report {
+  return call(wasm.check, input);
+}
+
+/** Which addresses will it really use, and where does each come from? */
+export function show(input: api.Input): api.Layout {
+  return call(wasm.show, input);
+}
+
+/** What will be created, what adopted, and what deleted with the cluster? */
+export function plan(input: api.Input): api.Plan {
+  return call(wasm.plan, input);
+}
+
+/** `check`, `show` and `plan` from one reading of the input. */
+export function analyse(input: api.Input): api.Analysis {
+  return call(wasm.analyse, input);
+}
+
+/** Applies the findings' fixes. Those that change a written value are applied only with `overwrite`. */
+export function fix(input: api.Input, options: { overwrite?: boolean } = {}): api.Fixed {
+  return call((json) => wasm.fix(json, options.overwrite === true), input);
+}
+
+/** The smallest free blocks that hold what is asked. */
+export function suggestSubnets(request: api.SubnetsRequest): api.SubnetsProposal {
+  return call(wasm.suggest_subnets, request);
+}
+
+/** The lowest free addresses of a subnet. */
+export function suggestIps(request: api.IpsRequest): api.IpsProposal {
+  return call(wasm.suggest_ips, request);
+}
+
+/** Manifests for a whole cluster, with room to upgrade. */
+export function suggestCluster(request: api.ClusterRequest): api.ClusterProposal {
+  return call(wasm.suggest_cluster, request);
+}
+
+/** Reads the text of a `netfit.toml`. The inventory files that it names are for the caller to read. */
+export function parseConfig(toml: string): api.Config {
+  return call(wasm.parse_config, toml);
+}
+
+/** The `${NAME}` placeholders in these files. */
+export function variables(files: api.File[]): api.Variable[] {
+  return call(wasm.variables, files);
+}
+
+/** A manifest without its secrets, fit to be shared. */
+export function redact(text: string): api.Redacted {
+  return call(wasm.redact, text);
+}
+
+/** Applies those edits of a fix that belong to this text. */
+export function applyEdits(text: string, edits: api.TextEdit[]): string {
+  return call(wasm.apply_edits, text, edits);
+}
+
+/** The bounds and size of a range in CIDR notation. */
+export function describeRange(cidr: string): api.RangeFacts {
+  return call(wasm.describe_range, cidr);
+}
+
+/** Every rule, with its page. */
+export function rules(): api.RulePage[] {
+  return call(wasm.rules);
+}
+
+/** The values that `provider` takes in a suggestion. */
+export function providers(): string[] {
+  return call(wasm.providers);
+}
+
+/** The custom kinds that netfit reads. Each stands for its `*Template` kind too. */
+export function kinds(): api.KnownKind[] {
+  return call(wasm.kinds);
+}
+
+/** Input past these is refused with a `NetfitError` of kind `limit`. */
+export function limits(): api.Limits {
+  return call(wasm.limits);
+}

@@ -1,0 +1,82 @@
+// One run of netfit over the files of a folder, under one configuration.
+
+import { dirname, resolve } from "node:path";
+import { type Analysis, analyse, check, type Input, NetfitError, parseConfig } from "../node.js";
+import type { Source } from "./source.js";
+
+/** All of an input but its manifests. */
+export type Facts = Pick<Input, "config" | "inventories">;
+
+/** Why a file was not checked. */
+export interface Refusal {
+  source: Source;
+  message: string;
+}
+
+export interface Project {
+  /** By the path that answers give. */
+  sources: Map<string, Source>;
+  facts: Facts;
+  /** Absent if the configuration or an inventory is at fault. */
+  analysis?: Analysis;
+  refusals: Refusal[];
+}
+
+export function inputOf(sources: Iterable<Source>, facts: Facts): Input {
+  return { ...facts, files: Array.from(sources, ({ path, text }) => ({ path, text })) };
+}
+
+function readFacts(configPath: string, read: (path: string) => string): Facts {
+  const config = parseConfig(read(configPath));
+  const paths = new Set(config.inventories?.map(({ path }) => path));
+  const inventories = [...paths].map((path) => ({ path, text: read(resolve(dirname(configPath), path)) }));
+  return { config, inventories };
+}
+
+function messageOf(cause: unknown): string {
+  return cause instanceof Error ? cause.message : String(cause);
+}
+
+function refusalOf(source: Source): Refusal[] {
+  try {
+    check(inputOf([source], {}));
+    return [];
+  } catch (cause) {
+    return [{ source, message: messageOf(cause) }];
+  }
+}
+
+/** A file that is past a limit is set aside, so that the others are still checked. */
+function analyseWithinLimits(all: Source[], facts: Facts): Project {
+  const run = (sources: Source[], refusals: Refusal[]): Project => ({
+    sources: new Map(sources.map((source) => [source.path, source])),
+    facts,
+    analysis: analyse(inputOf(sources, facts)),
+    refusals,
+  });
+  try {
+    return run(all, []);
+  } catch (cause) {
+    if (!(cause instanceof NetfitError && cause.kind === "limit")) throw cause;
+    const refusals = all.flatMap(refusalOf);
+    const refused = new Set(refusals.map(({ source }) => source));
+    return run(
+      all.filter((source) => !refused.has(source)),
+      refusals,
+    );
+  }
+}
+
+export function checkProject(
+  sources: Source[],
+  configPath: string | undefined,
+  read: (path: string) => string,
+): Project {
+  try {
+    return analyseWithinLimits(sources, configPath === undefined ? {} : readFacts(configPath, read));
+  } catch (cause) {
+    // Checking on without the configuration would bring back the findings that it waives.
+    const message = configPath === undefined ? messageOf(cause) : `${configPath}: ${messageOf(cause)}`;
+    return { sources: new Map(), facts: {}, refusals: sources.map((source) => ({ source, message })) };
+  }
+}

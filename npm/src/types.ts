@@ -1,0 +1,387 @@
+// Generated from the Rust types by `make generate`. Do not edit.
+
+type Optional<T, K extends keyof T> = Omit<T, K> & Partial<Pick<T, K>>;
+
+export type Action = "create" | "adopt" | "missing" | "unknown";
+
+/**
+ * An address that is asked for by number.
+ */
+export type AddressLayout = { name: string, address: string, origin: RangeOrigin, originNote: string | null, location: Location, };
+
+export type Admission = Record<symbol, never>;
+
+/**
+ * The answers of `check`, `show` and `plan` for one input.
+ */
+export type Analysis = { report: Report, layout: Layout, plan: Plan, };
+
+export type ClusterLayout = { name: string, namespace: string | null, provider: string | null, location: Location,
+/**
+ * A parent comes before its children.
+ */
+ranges: Array<RangeLayout>, addresses: Array<AddressLayout>, };
+
+export type ClusterPlan = { name: string, namespace: string | null, provider: string | null, resources: Array<PlannedResource>, };
+
+export type ClusterProposal = { version: number,
+/**
+ * YAML. What the user must fill in is marked `# TODO`.
+ */
+manifests: string, ranges: Array<ProposedRange>,
+/**
+ * What could not be read of the manifests, and so may be taken after all.
+ */
+unchecked: Array<Unchecked>, };
+
+export type ClusterRequest = Optional<{ name: string, provider: string,
+/**
+ * Workers. The control plane comes on top.
+ */
+nodes: number,
+/**
+ * Where the network goes. Omitted means the private ranges.
+ */
+within?: string, dualStack: boolean,
+/**
+ * Ranges or addresses to keep clear of.
+ */
+avoid: Array<string>,
+/**
+ * Manifests whose ranges and addresses are taken.
+ */
+files: Array<File>, inventories: Array<File>, variables: { [key in string]: string }, config: Config, }, "avoid" | "config" | "dualStack" | "files" | "inventories" | "variables" | "within">;
+
+export type Config = Optional<{
+/**
+ * The version of this format. Omitted means 1.
+ */
+version: number | null,
+/**
+ * Severities by rule id. `off` also silences an `unchecked` id.
+ */
+rules: { [key in string]: Level }, waivers: Array<Waiver>,
+/**
+ * Whether an object may waive a rule by annotation. Omitted means yes, except in the policy.
+ */
+allowWaiverAnnotations: boolean | null,
+/**
+ * Addresses that are in use elsewhere, such as a VPN or an office.
+ */
+reservedRanges: Array<ReservedRange>,
+/**
+ * Clusters that can reach each other, and so must not overlap.
+ */
+routingDomains: Array<RoutingDomain>,
+/**
+ * Where the allocating policy takes networks from.
+ */
+pools: Array<Pool>,
+/**
+ * Inventory files to read.
+ */
+inventories: Array<InventoryFile>,
+/**
+ * Values for `${NAME}` placeholders.
+ */
+variables: { [key in string]: string },
+/**
+ * Read by the admission policy alone.
+ */
+admission: Admission, }, "admission" | "allowWaiverAnnotations" | "inventories" | "pools" | "reservedRanges" | "routingDomains" | "rules" | "variables" | "version" | "waivers">;
+
+/**
+ * A range in CIDR notation, without host bits.
+ */
+export type ConfiguredRange = string;
+
+export type ErrorKind = "invalid" | "limit" | "noFit";
+
+export type File = { path: string, text: string, };
+
+export type Finding = { rule: string, severity: Severity, message: string, help: string,
+/**
+ * The same for as long as the rule, the object and the element are.
+ */
+fingerprint: string, fixes: Array<Fix>,
+/**
+ * The field at fault first.
+ */
+locations: Array<Location>, };
+
+export type Fix = { title: string,
+/**
+ * Whether it changes or removes a value that the user wrote, which may be live.
+ */
+overwrites: boolean, edits: Array<TextEdit>, };
+
+export type Fixed = {
+/**
+ * The files that changed, whole.
+ */
+files: Array<File>, applied: number,
+/**
+ * Findings whose only fixes would overwrite something.
+ */
+withheld: number, };
+
+/**
+ * What `check`, `show` and `plan` read, and what suggestions keep clear of.
+ */
+export type Input = Optional<{
+/**
+ * Manifests: YAML or JSON.
+ */
+files: Array<File>,
+/**
+ * The same objects before an update.
+ */
+previous?: Array<File>,
+/**
+ * The JSON output of a cloud's CLI. A path that the configuration names takes its binding.
+ */
+inventories?: Array<File>,
+/**
+ * Values for `${NAME}`, on top of the configuration's.
+ */
+variables?: { [key in string]: string }, config?: Config, }, "config" | "inventories" | "previous" | "variables">;
+
+export type InventoryFile = Optional<{
+/**
+ * Relative to the configuration file.
+ */
+path: string,
+/**
+ * The clusters that it describes, as `NAME` or `NAMESPACE/NAME` patterns. Omitted means all.
+ */
+clusters: Array<string>, }, "clusters">;
+
+export type IpsProposal = { version: number,
+/**
+ * Lowest first.
+ */
+addresses: Array<string>,
+/**
+ * What could not be read of the manifests, and so may be taken after all.
+ */
+unchecked: Array<Unchecked>, };
+
+export type IpsRequest = Optional<{ subnet: string, count: number, provider?: string,
+/**
+ * The id or name of the inventory's network, where several hold the subnet.
+ */
+network?: string,
+/**
+ * Ranges or addresses to keep clear of.
+ */
+avoid: Array<string>,
+/**
+ * Manifests whose ranges and addresses are taken.
+ */
+files: Array<File>, inventories: Array<File>, variables: { [key in string]: string }, config: Config, }, "avoid" | "config" | "files" | "inventories" | "network" | "provider" | "variables">;
+
+export type KnownKind = { group: string, kind: string, };
+
+export type Layout = { version: number, clusters: Array<ClusterLayout>, unchecked: Array<Unchecked>, };
+
+export type Level = "error" | "warning" | "off";
+
+/**
+ * The limits that a caller can test for beforehand. A refusal for any other names it.
+ */
+export type Limits = {
+/**
+ * The size of one file, in UTF-8.
+ */
+fileBytes: number,
+/**
+ * The depth of mappings and lists.
+ */
+nesting: number, };
+
+/**
+ * Lines and columns count from 1, columns in Unicode scalar values. The end is exclusive.
+ */
+export type Location = { file: string, line: number, column: number, endLine: number, endColumn: number,
+/**
+ * Null where there is no object, as in a file that does not parse.
+ */
+kind: string | null, namespace: string | null, name: string | null,
+/**
+ * For an omitted field, where it would be written.
+ */
+path: string | null, label: string, };
+
+export type OnDelete = "delete" | "keep" | "unknown";
+
+export type Plan = { version: number, clusters: Array<ClusterPlan>, unchecked: Array<Unchecked>, };
+
+export type PlannedResource = {
+/**
+ * `network`, `subnet`, `load-balancer` and so on.
+ */
+type: string, name: string, cidrs: Array<string>, action: Action, onDelete: OnDelete,
+/**
+ * Null if unknown.
+ */
+ready: boolean | null, note: string | null, location: Location, };
+
+export type Pool = { name: string, cidrs: Array<ConfiguredRange>,
+/**
+ * The prefix length of each cluster's network.
+ */
+prefixLength: number, };
+
+export type ProposedRange = { role: RangeRole, name: string, cidr: string, };
+
+export type ProposedSubnet = { name: string, cidr: string, usable: number, };
+
+export type RangeFacts = {
+/**
+ * Without host bits.
+ */
+cidr: string, first: string, last: string,
+/**
+ * Capped at `Number.MAX_SAFE_INTEGER`.
+ */
+size: number, };
+
+export type RangeLayout = { role: RangeRole, name: string,
+/**
+ * Null if unknown; a bare prefix such as `/24` if only the size is known. A pool that is no
+ * single block has an entry for each of its blocks.
+ */
+cidr: string | null, origin: RangeOrigin,
+/**
+ * Whose default it is, or which inventory file says so.
+ */
+originNote: string | null, first: string | null, last: string | null,
+/**
+ * Addresses left after the provider's reserved ones.
+ */
+usable: number | null,
+/**
+ * At the peak: with every autoscaler at its maximum and an upgrade under way.
+ */
+needed: number | null,
+/**
+ * The position in `ranges` of the network that a subnet belongs to.
+ */
+parent: number | null,
+/**
+ * For a network: its largest free block.
+ */
+largestFree: string | null, location: Location, };
+
+export type RangeOrigin = "written" | "default" | "variable" | "inventory" | "status" | "unknown";
+
+export type RangeRole = "network" | "subnet" | "pods" | "services" | "pool";
+
+export type Redacted = { text: string,
+/**
+ * What was taken out, in words for the user.
+ */
+removed: Array<string>, };
+
+export type Report = { version: number, findings: Array<Finding>, unchecked: Array<Unchecked>, summary: Summary, };
+
+export type ReservedRange = Optional<{ name: string, cidrs: Array<ConfiguredRange>,
+/**
+ * The clusters that must avoid it, as `NAME` or `NAMESPACE/NAME` patterns. Omitted means all.
+ */
+clusters: Array<string>, }, "clusters">;
+
+export type RoutingDomain = Optional<{ name: string,
+/**
+ * `NAME` or `NAMESPACE/NAME` patterns.
+ */
+clusters: Array<string>,
+/**
+ * Whether pod ranges are routed between the clusters too.
+ */
+pods: boolean,
+/**
+ * Whether service ranges are.
+ */
+services: boolean, }, "pods" | "services">;
+
+export type RulePage = { id: string,
+/**
+ * What its findings get unless one, or the configuration, says otherwise.
+ */
+severity: Severity, summary: string,
+/**
+ * Markdown.
+ */
+doc: string, };
+
+export type Severity = "warning" | "error";
+
+/**
+ * Give `hosts` or `length`.
+ */
+export type SubnetSize = Optional<{ name: string, hosts?: number,
+/**
+ * A prefix length.
+ */
+length?: number, }, "hosts" | "length">;
+
+export type SubnetsProposal = { version: number,
+/**
+ * In the order asked.
+ */
+subnets: Array<ProposedSubnet>,
+/**
+ * The largest block that is left afterwards.
+ */
+largestFree: string | null,
+/**
+ * What could not be read of the manifests, and so may be taken after all.
+ */
+unchecked: Array<Unchecked>, };
+
+export type SubnetsRequest = Optional<{ within: string, subnets: Array<SubnetSize>,
+/**
+ * Decides the reserved addresses and the prefix limits.
+ */
+provider?: string,
+/**
+ * Ranges or addresses to keep clear of.
+ */
+avoid: Array<string>,
+/**
+ * Manifests whose ranges and addresses are taken.
+ */
+files: Array<File>, inventories: Array<File>, variables: { [key in string]: string }, config: Config, }, "avoid" | "config" | "files" | "inventories" | "provider" | "variables">;
+
+export type Summary = { clusters: number,
+/**
+ * Those of `clusters` that have an unchecked entry.
+ */
+partlyChecked: number,
+/**
+ * Objects of a kind that netfit checks.
+ */
+objects: number, errors: number, warnings: number, };
+
+/**
+ * Replaces a stretch of a file, counted as in `Location`.
+ */
+export type TextEdit = { file: string, line: number, column: number, endLine: number, endColumn: number, text: string, };
+
+export type Unchecked = { id: string, reason: string, help: string, locations: Array<Location>, };
+
+export type Variable = { name: string,
+/**
+ * The first inline default, as written.
+ */
+default: string | null,
+/**
+ * Whether some use of it has no default.
+ */
+required: boolean, };
+
+/**
+ * Silences a rule, or an `unchecked` id, where all the given patterns match. `*` is any text.
+ */
+export type Waiver = Optional<{ rule: string, reason: string, kind?: string, namespace?: string, name?: string, }, "kind" | "name" | "namespace">;
