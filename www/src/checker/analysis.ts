@@ -1,0 +1,68 @@
+/** What netfit says about the open files, kept up to date as they change. */
+import { batch, computed, effect, signal } from "@preact/signals";
+import type { Fix, Layout } from "netfit";
+import { notify } from "../ui/notices";
+import { editFile, files, generation, variableValues } from "../workspace/store";
+import { checker, LOAD_FAILURE } from "./client";
+import type { Sources } from "./input";
+import { latestOnly } from "./latestOnly";
+import type { Checker } from "./worker";
+
+type Analysis = Awaited<ReturnType<Checker["analyse"]>> & { sources: Sources; generation: number };
+
+const latest = signal<Analysis | undefined>(undefined);
+const lastDrawn = signal<{ layout: Layout; generation: number } | undefined>(undefined);
+
+export const sources = computed((): Sources => ({ files: files.value, variables: variableValues.value }));
+export const analysis = computed(() =>
+  latest.value?.generation === generation.value ? latest.value : undefined,
+);
+export const answer = computed(() => analysis.value?.answer);
+export const isCurrent = computed(() => analysis.value?.sources === sources.value);
+
+/** While the text is half typed, the last layout that could be read. */
+export const layout = computed(() =>
+  lastDrawn.value?.generation === generation.value ? lastDrawn.value.layout : undefined,
+);
+export const isLayoutOld = computed(() => layout.value !== answer.value?.layout);
+
+export const rules = signal<Awaited<ReturnType<Checker["rules"]>>>([]);
+export const providers = signal<string[]>([]);
+
+const analyse = latestOnly(async () => {
+  const asked = { sources: sources.peek(), generation: generation.peek() };
+  const outcome = await checker
+    .analyse(asked.sources)
+    .catch(() => ({ problem: LOAD_FAILURE, answer: undefined }));
+  const { answer } = outcome;
+  const isReadable = !answer?.report.findings.some((finding) => finding.rule === "malformed-yaml");
+  batch(() => {
+    latest.value = { ...outcome, ...asked } as Analysis;
+    if (answer && (isReadable || !layout.value?.clusters.length)) {
+      lastDrawn.value = { layout: answer.layout, generation: asked.generation };
+    }
+  });
+});
+
+export async function keepAnalysing(): Promise<void> {
+  effect(() => {
+    if (sources.value && generation.value > 0) analyse();
+  });
+  [rules.value, providers.value] = await Promise.all([checker.rules(), checker.providers()]);
+}
+
+/** Applies a fix of the analysis on show, unless the text has moved on since. */
+export async function applyFix(fix: Fix): Promise<void> {
+  const basis = analysis.value?.sources;
+  const touched = basis?.files.filter((file) => fix.edits.some((edit) => edit.file === file.path)) ?? [];
+  const edited = await Promise.all(
+    touched.map(async ({ path, text }) => {
+      const edits = fix.edits.filter((edit) => edit.file === path);
+      return { path, text: await checker.applyEdits(text, edits) };
+    }),
+  );
+  if (basis !== sources.value) return notify({ text: "The text has changed, so that fix was not applied." });
+  batch(() => {
+    for (const { path, text } of edited) editFile(path, { text });
+  });
+}

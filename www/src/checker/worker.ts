@@ -1,0 +1,37 @@
+/** All of netfit runs here, off the main thread. */
+import { expose } from "comlink";
+import { analyse, applyEdits, init, providers, rules, suggestIps, variables } from "netfit";
+import type { PlannerForm } from "../workspace/workspace";
+import { filesOf, inputOf, outcomeOf, type Sources } from "./input";
+import { propose } from "./propose";
+import { withoutSecrets } from "./secrets";
+
+const ready = init();
+
+const whenReady =
+  <Args extends unknown[], Result>(run: (...args: Args) => Result) =>
+  async (...args: Args): Promise<Result> => {
+    await ready;
+    return run(...args);
+  };
+
+const api = {
+  analyse: whenReady((sources: Sources) =>
+    outcomeOf(() => {
+      const input = { ...inputOf(sources), previous: filesOf(sources, "previous") };
+      return { ...analyse(input), variables: variables([...input.files, ...input.previous]) };
+    }),
+  ),
+  propose: whenReady((form: PlannerForm, sources: Sources) => outcomeOf(() => propose(form, sources))),
+  freeAddresses: whenReady((subnet: string, count: number, provider: string | undefined, sources: Sources) =>
+    outcomeOf(() => suggestIps({ ...inputOf(sources), subnet, count, provider }).addresses),
+  ),
+  applyEdits: whenReady(applyEdits),
+  withoutSecrets: whenReady(withoutSecrets),
+  providers: whenReady(providers),
+  rules: whenReady(rules),
+};
+
+export type Checker = typeof api;
+
+expose(api);

@@ -1,0 +1,114 @@
+import { useComputed } from "@preact/signals";
+import { CircleAlert, MapPin, TriangleAlert } from "lucide-preact";
+import type { ComponentChildren } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import { formatCount } from "../address/count";
+import { blocksOf, cidrOf, describeRange, largestBlockOf, type Range, sizeOf } from "../address/range";
+import { reveal } from "../editor/reveal";
+import { type Block, type Entry, faultOf, isForeign, looseBlock } from "./blocks";
+import { chosenClusters } from "./clusters";
+import { Demand } from "./Gauges";
+import { select, selected, selection } from "./state";
+
+function choose(entry: Entry): void {
+  select(entry);
+  if (entry.location) reveal(entry.location, false);
+}
+
+export const SEVERITY_ICONS = { error: CircleAlert, warning: TriangleAlert };
+
+interface BlockProps {
+  entry: Entry;
+  /** Fixed addresses inside it. */
+  pins?: Block[];
+  /** Replaces the demand. */
+  gauge?: ComponentChildren;
+}
+
+export function BlockView({ entry, pins, gauge }: BlockProps) {
+  const { role, name, origin } = entry;
+  const isSelected = useComputed(() => selected.value?.id).value === entry.id;
+  const element = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (isSelected) scrollWithinMap(element.current);
+  }, [isSelected]);
+
+  const severity = faultOf(entry);
+  const Alert = severity && SEVERITY_ICONS[severity];
+  return (
+    <div
+      ref={element}
+      class={`block role-${role} origin-${origin} ${isForeign(entry) ? "foreign" : ""} ${severity ?? ""}`}
+      data-selected={isSelected}
+    >
+      <button type="button" aria-pressed={isSelected} onClick={() => choose(entry)}>
+        <span class="identity">
+          <span class="title">
+            {Alert && <Alert />}
+            <span class="unseen">{role}</span> <span class="name">{name}</span>{" "}
+            {chosenClusters.value.length > 1 && entry.cluster && <span class="chip">{entry.cluster}</span>}
+          </span>{" "}
+          <span class="where">
+            <span class="cidr">{entry.text ?? "unknown"}</span>{" "}
+            {origin && origin !== "written" && origin !== "unknown" && <span class="chip">{origin}</span>}
+          </span>
+        </span>{" "}
+        {severity && <span class="unseen">has a finding: {severity} </span>}
+        {gauge ?? <Demand entry={entry} />}
+      </button>
+      {pins && (
+        <div class="pins">
+          {pins.map((pin) => (
+            <Pin key={pin.id} pin={pin} />
+          ))}
+        </div>
+      )}
+    </div>
+  );
+}
+
+/** Only the map's own pane moves: where panes are stacked, the user may be typing far below. */
+function scrollWithinMap(block: HTMLElement | null): void {
+  const canvas = block?.closest(".canvas");
+  if (!block || !canvas) return;
+  const [inner, outer] = [block.getBoundingClientRect(), canvas.getBoundingClientRect()];
+  if (inner.top < outer.top) canvas.scrollTop -= outer.top - inner.top + 16;
+  else if (inner.bottom > outer.bottom)
+    canvas.scrollTop += Math.min(inner.bottom - outer.bottom + 16, inner.top - outer.top - 16);
+}
+
+function Pin({ pin }: { pin: Block }) {
+  return (
+    <button
+      type="button"
+      class={`pin origin-${pin.origin} ${faultOf(pin) ?? ""}`}
+      aria-pressed={selected.value?.id === pin.id}
+      onClick={() => choose(pin)}
+    >
+      <MapPin /> <span class="cidr">{pin.text}</span> <span class="clip">{pin.name}</span>
+    </button>
+  );
+}
+
+export function FreeView({ range, network }: { range: Range; network: Block }) {
+  const block = looseBlock(
+    "free",
+    `${network.largestFree === null ? "Perhaps free" : "Free"} in ${network.name}`,
+    describeRange(range),
+    range,
+  );
+  const choose = () => {
+    selection.value = block;
+  };
+  return (
+    <button type="button" class="free-space" aria-pressed={selected.value?.id === block.id} onClick={choose}>
+      <span>
+        {formatCount(sizeOf(range))} {network.largestFree === null ? "perhaps free" : "free"}
+      </span>{" "}
+      <span class="largest">
+        {blocksOf(range).length > 1 && "largest "}
+        <span class="cidr">{cidrOf(largestBlockOf(range))}</span>
+      </span>
+    </button>
+  );
+}

@@ -1,0 +1,107 @@
+import type { ClusterLayout, Finding, Location, RangeOrigin, RangeRole, Severity } from "netfit";
+import { formatCount, formatUsable } from "../address/count";
+import { parseRange, type Range, sizeOf } from "../address/range";
+import type { Placeable } from "./layout";
+
+/** Anything that the map names, whether or not its addresses are known. */
+export interface Entry extends Omit<Placeable, "range"> {
+  id: string;
+  role: RangeRole | "address" | "lookup" | "free";
+  name: string;
+  /** As netfit prints it: a range, an address, a bare prefix, or null if unknown. */
+  text: string | null;
+  range?: Range;
+  origin?: RangeOrigin | "proposed";
+  originNote?: string | null;
+  usable?: number | null;
+  needed?: number | null;
+  /** For a network: null if it is full, or if what is free in it is not known. */
+  largestFree?: string | null;
+  location?: Location;
+  /** The name of its cluster. */
+  cluster?: string;
+  findings: Finding[];
+}
+
+export type Block = Entry & { range: Range };
+
+export const isBlock = (entry: Entry): entry is Block => entry.range !== undefined;
+
+/** A subnet that the inventory shows in the cluster's network, but that the cluster does not use. */
+export const isForeign = ({ role, origin, usable }: Entry): boolean =>
+  role === "subnet" && origin === "inventory" && usable === null;
+
+export const clusterKey = (cluster: ClusterLayout): string =>
+  [cluster.location.file, cluster.namespace, cluster.name].join("\n");
+
+const fieldKey = ({ file, kind, namespace, name, path }: Location) =>
+  [file, kind, namespace, name, path].join("\n");
+
+/** Finds the findings that name a field, or the list that it is an element of. */
+export function findingsByField(findings: Finding[]): (location: Location) => Finding[] {
+  const byField = new Map<string, Finding[]>();
+  for (const finding of findings) {
+    for (const key of new Set(finding.locations.map(fieldKey))) {
+      const known = byField.get(key);
+      if (known) known.push(finding);
+      else byField.set(key, [finding]);
+    }
+  }
+  return (location) => {
+    const key = fieldKey(location);
+    return byField.get(key) ?? byField.get(key.replace(/\[\d+\]$/, "")) ?? [];
+  };
+}
+
+export function worstOf(findings: Finding[]): Severity | undefined {
+  return findings.some((finding) => finding.severity === "error") ? "error" : findings[0]?.severity;
+}
+
+export function entriesOf(cluster: ClusterLayout, findingsAt: (location: Location) => Finding[]): Entry[] {
+  const owner = clusterKey(cluster);
+  const seen = new Map<string, number>();
+  // An id survives an edit of the range, so that the selection does.
+  const common = (role: Entry["role"], name: string, text: string | null, location: Location) => {
+    const key = [owner, role, name].join("\n");
+    seen.set(key, (seen.get(key) ?? 0) + 1);
+    const range = text === null ? undefined : parseRange(text);
+    return {
+      id: `${key}\n${seen.get(key)}`,
+      owner,
+      cluster: cluster.name,
+      role,
+      text,
+      range,
+      findings: findingsAt(location),
+    };
+  };
+  const ranges = cluster.ranges.map((range): Entry => {
+    const parent = range.parent === null ? undefined : cluster.ranges[range.parent];
+    const network = parent?.role === "network" && parent.first !== null ? parent.name : undefined;
+    return { ...range, ...common(range.role, range.name, range.cidr, range.location), network };
+  });
+  const addresses = cluster.addresses.map(
+    (fixed): Entry => ({ ...fixed, ...common("address", fixed.name, fixed.address, fixed.location) }),
+  );
+  return [...ranges, ...addresses];
+}
+
+/** A block that no manifest holds: free space, a proposal, or what the user looked up. */
+export function looseBlock(role: Entry["role"], name: string, text: string, range: Range): Block {
+  return { id: [role, name, text].join("\n"), role, name, text, range, findings: [] };
+}
+
+/** "needs 54 of 251", or "251 usable" where no demand is known. */
+export function capacityOf({ usable, needed, range }: Entry): string | undefined {
+  if (usable === null || usable === undefined) return undefined;
+  const room = formatUsable(usable, range ? sizeOf(range) : BigInt(usable));
+  return needed ? `needs ${formatCount(needed)} of ${room}` : `${room} usable`;
+}
+
+/** A network that a finding only mentions, as the one that a subnet misses, is not at fault. */
+export function faultOf({ role, findings, location }: Entry): Severity | undefined {
+  if (role !== "network" || !location) return worstOf(findings);
+  return worstOf(
+    findings.filter(({ locations: [first] }) => first && fieldKey(location).startsWith(fieldKey(first))),
+  );
+}

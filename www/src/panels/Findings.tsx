@@ -1,0 +1,157 @@
+import { CircleCheck, CircleHelp, FileSearch, WandSparkles } from "lucide-preact";
+import type { Finding, Fix, Location, Report, Unchecked } from "netfit";
+import { plural } from "../address/count";
+import { analysis, applyFix } from "../checker/analysis";
+import { addEmptyFile } from "../editor/EditorPane";
+import { reveal } from "../editor/reveal";
+import { SEVERITY_ICONS } from "../map/BlockView";
+import { Button } from "../ui/Button";
+import { Empty, Problem } from "../ui/Callout";
+import { Paged } from "../ui/Paged";
+import { firstParagraph, InlineMarkdown, Prose } from "../ui/Prose";
+import { showDialog, showPanel } from "../ui/view";
+import { openBlank } from "../workspace/navigation";
+import { about } from "../workspace/store";
+import { chooseFiles } from "../workspace/transfer";
+
+export function Findings() {
+  if (!analysis.value) return <p class="muted">Starting netfit…</p>;
+  if (!analysis.value.answer) return <Problem text={analysis.value.problem} />;
+  const { report } = analysis.value.answer;
+  const { errors, warnings, clusters } = report.summary;
+  const errorsFirst = report.findings.toSorted((a, b) => a.severity.localeCompare(b.severity));
+  return (
+    <>
+      <p class="summary" role="status">
+        {plural(errors, "error")}, {plural(warnings, "warning")}
+        {report.unchecked.length > 0 && `, ${report.unchecked.length} unchecked`} in{" "}
+        {plural(clusters, "cluster")}
+      </p>
+      {report.findings.length + report.unchecked.length === 0 && <NoFindings report={report} />}
+      <Paged items={errorsFirst}>{(finding) => <FindingCard finding={finding} />}</Paged>
+      <Paged items={report.unchecked}>{(entry) => <UncheckedCard entry={entry} />}</Paged>
+      {about.value && <Introduction markdown={about.value} />}
+    </>
+  );
+}
+
+function Introduction({ markdown }: { markdown: string }) {
+  return (
+    <div class="introduction">
+      <h3>About this example</h3>
+      <p>
+        <InlineMarkdown text={firstParagraph(markdown)} />
+      </p>
+      <div class="row wrap">
+        <Button label="Read on" look="small" onClick={() => showDialog({ name: "about" })} />
+        <Button label="Check your own cluster" look="small" onClick={openBlank} />
+      </div>
+    </div>
+  );
+}
+
+function NoFindings({ report }: { report: Report }) {
+  if (report.summary.objects === 0) {
+    return (
+      <Empty icon={FileSearch} title="Nothing to check">
+        <p>These files hold no object that netfit knows. Paste a Cluster with its provider's objects.</p>
+      </Empty>
+    );
+  }
+  return (
+    <Empty icon={CircleCheck} title="The network fits" tone="good">
+      <p>netfit found nothing wrong in {plural(report.summary.objects, "object")}.</p>
+    </Empty>
+  );
+}
+
+function fixFromCard(fix: Fix): void {
+  // The card is about to go, and the keyboard's place with it.
+  document.querySelector<HTMLElement>("#tools [role=tab]")?.focus({ preventScroll: true });
+  void applyFix(fix);
+}
+
+function FindingCard({ finding }: { finding: Finding }) {
+  const { rule, severity, message, help, locations, fixes } = finding;
+  const Icon = SEVERITY_ICONS[severity];
+  return (
+    <article class={`card ${severity}`} aria-label={`${severity} ${rule}`}>
+      <div class="row heading">
+        <Icon /> <b>{severity}</b>
+        <button
+          type="button"
+          class="link clip"
+          title="Explain this rule"
+          onClick={() => showDialog({ name: "rules", rule })}
+        >
+          {rule}
+        </button>
+      </div>
+      <Story message={message} help={help} locations={locations} />
+      {fixes.map((fix) => (
+        <div key={fix.title} class="fix">
+          <Button
+            icon={WandSparkles}
+            label={fix.title}
+            look={fix.overwrites ? undefined : "primary"}
+            onClick={() => fixFromCard(fix)}
+          />
+          {fix.overwrites && <small>Changes a value that you wrote, which may be live.</small>}
+        </div>
+      ))}
+    </article>
+  );
+}
+
+function UncheckedCard({ entry }: { entry: Unchecked }) {
+  return (
+    <article class="card unchecked" aria-label={`unchecked ${entry.id}`}>
+      <div class="row heading">
+        <CircleHelp /> <b>unchecked</b> <span class="id clip">{entry.id}</span>
+      </div>
+      <Story
+        message={entry.reason}
+        help={entry.id === "unresolved-variable" ? "" : entry.help}
+        locations={entry.locations}
+      />
+      {entry.id === "unresolved-variable" && (
+        <Button label="Fill in variables" onClick={() => showPanel("variables")} />
+      )}
+      {entry.id === "missing-inventory" && (
+        <div class="row wrap">
+          <Button label="Open an inventory" onClick={chooseFiles} />
+          <Button label="Paste one" onClick={() => addEmptyFile("inventory")} />
+        </div>
+      )}
+    </article>
+  );
+}
+
+function Story({ message, help, locations }: { message: string; help: string; locations: Location[] }) {
+  return (
+    <>
+      <p class="message">
+        <Prose text={message} />
+      </p>
+      <div class="places">
+        <Paged items={locations}>
+          {(location) => (
+            <button type="button" title={location.path ?? undefined} onClick={() => reveal(location)}>
+              <span class="position">
+                {location.file}:{location.line}
+              </span>{" "}
+              <span>
+                <Prose text={location.label || location.path || ""} />
+              </span>
+            </button>
+          )}
+        </Paged>
+      </div>
+      {help && (
+        <p class="help">
+          <Prose text={help} />
+        </p>
+      )}
+    </>
+  );
+}

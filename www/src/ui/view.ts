@@ -1,0 +1,30 @@
+/** What the page shows, apart from the workspace. */
+import { signal } from "@preact/signals";
+
+export type Panel = "findings" | "planner" | "ownership" | "variables";
+
+export const panel = signal<Panel>("findings");
+
+export type OpenDialog = { name: "examples" | "share" | "about" } | { name: "rules"; rule?: string };
+
+export const dialog = signal<OpenDialog | undefined>(undefined);
+
+export function showDialog(next: OpenDialog | undefined): void {
+  dialog.value = next;
+}
+
+export function showPanel(next: Panel): void {
+  panel.value = next;
+  document.getElementById("tools")?.scrollIntoView({ block: "nearest" });
+}
+
+const PROVIDER_NAMES: Record<string, string> = {
+  aws: "AWS",
+  azure: "Azure",
+  gcp: "Google Cloud",
+  hetzner: "Hetzner",
+  ibmcloud: "IBM Cloud",
+  openstack: "OpenStack",
+};
+
+export const providerName = (id: string): string => PROVIDER_NAMES[id] ?? id;

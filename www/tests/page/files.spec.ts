@@ -1,0 +1,66 @@
+import { readFileSync } from "node:fs";
+import { azure } from "./manifests";
+import { expect, test } from "./playground";
+
+const example = (file) =>
+  readFileSync(new URL(`../../../examples/azure-existing-vnet/${file}`, import.meta.url), "utf8");
+
+test("a dropped inventory turns what is unknown into an ownership plan", async ({ app }) => {
+  await app.openManifest(example("cluster.yaml"));
+  await expect(app.finding("missing-inventory").first()).toBeVisible();
+  await app.drop({ "vnet.json": example("inventory.json") });
+  await expect(app.page.getByLabel("Read this file as")).toHaveValue("inventory");
+  await expect(app.finding("missing-inventory")).toHaveCount(0);
+  await expect(app.map.locator(".origin-inventory").first()).toBeVisible();
+
+  await app.tab("Ownership").click();
+  const network = app.panel.getByRole("button", { name: "Adopts network spoke" });
+  await expect(network).toContainText("outlives the cluster");
+  await network.click();
+  await expect(app.tab("cluster.yaml")).toHaveAttribute("aria-selected", "true");
+  await expect(app.editor).toBeFocused();
+});
+
+test("reads netfit.toml and the previous state, and names a bad one's mistake", async ({ app, page }) => {
+  await app.openManifest(azure());
+  await page.getByLabel("Add a file").selectOption("Configuration");
+  await app.paste('[[reservedRanges]]\nname = "office"\ncidrs = ["10.0.1.0/24"]\n');
+  await expect(app.finding("reserved-range-overlap").first()).toContainText("office");
+  await app.paste("[rulez]\n");
+  await expect(app.panel.getByRole("alert")).toContainText(/netfit\.toml.*rulez/s);
+  await app.button("Close this file").click();
+
+  await app.drop({ "old.yaml": azure().replace("westeurope", "eastus") });
+  await expect(app.tab("old.yaml")).toBeVisible();
+  await page.getByLabel("Read this file as").selectOption("Previous state");
+  await expect(app.finding("immutable-field")).toBeVisible();
+});
+
+test("refuses what is too large or no text, and keeps the user's text", async ({ app, page }) => {
+  await app.openManifest(azure());
+  const large = "# padding\n".repeat(250_000);
+  const choosing = page.waitForEvent("filechooser");
+  await app.button("Open files").click();
+  await (await choosing).setFiles([
+    { name: "large.yaml", mimeType: "text/yaml", buffer: Buffer.from(large) },
+    { name: "wide.json", mimeType: "application/json", buffer: Buffer.from("\ufeff{}", "utf16le") },
+  ]);
+  await expect(app.messages).toContainText(/large\.yaml was not opened.*2 MiB/);
+  await expect(app.messages).toContainText("wide.json was not opened: it is not UTF-8");
+  await app.paste(large);
+  await expect(app.messages).toContainText("That text is larger");
+  expect(await app.text()).toBe(azure());
+});
+
+test("a file of the same name replaces nothing, and closing can be undone", async ({ app, page }) => {
+  await app.openManifest(azure());
+  await app.drop({ "cluster.yaml": "# second\n" });
+  await expect(app.tab("cluster-2.yaml")).toBeVisible();
+  await app.button("Close this file").click();
+  await app.button("Undo").click();
+  const downloading = page.waitForEvent("download");
+  await app.button("Download this file").click();
+  expect(readFileSync(await (await downloading).path(), "utf8")).toBe("# second\n");
+  await app.tab("cluster.yaml").click();
+  expect(await app.text()).toBe(azure());
+});

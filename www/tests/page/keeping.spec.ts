@@ -1,0 +1,133 @@
+import { azure, CANARY, secret, variable } from "./manifests";
+import { contentsOf, expect, fragmentOf, Playground, test } from "./playground";
+
+/** Made by the first release. It has to open in every later one: never regenerate it. */
+const FROZEN_V1 =
+  "v1=eJxNUc1O3DAQfhXrK0cTdldL1VriAlWPbSUkOBAOs8kErDh2ZE-ydKM8UJ-jL1Y50UKvM998fzNBrDiGwfcYTuyh0VjHCeZpQk_yCgMqflPnoNFaX8OgI28bTgIN4TfJiN4-cEw2eKMqNyThWLxdtl9SYcPVuD2w0K70-dyou3Vf-o6FahIyavLUsVHsull9Un__lD71XJnSqzPbD5ZjiO0yUqoPdTJqqmwdb12o2mTUU4mL6dfPb_dziee59Jj1u3_P0lgpJPwfogq-sS8fEcbVv7pR23z9rDFStHRYupiQqWGw3RS7_b7YFJur7WfMGr0j7zlmSBfq3GMaDp4lQaOPYbR1XoJOQ2Ro0BhsVs8-mPs7xxRhJA6scbTyav0q8nWR2O2hEcNx_UYuCQZHPkAj2RMv0M3i9VzTCqnwPnk8k0LDhzqHwTU06oHcvVDVwjTkEs_zP1O-qmo";
+
+test("a link from the first release opens", async ({ app }) => {
+  await app.open(FROZEN_V1);
+  await expect(app.editor).toContainText("{name: elm} # é");
+  await expect(app.tab("netfit.toml")).toBeVisible();
+  await expect(app.map.locator(".block.role-pods")).toContainText("10.244.0.0/16");
+  await expect(app.block("web")).toContainText("10.9.0.0/25 proposed 123 usable");
+});
+
+test("no secret reaches a link or the browser's storage, and the user is told", async ({ app, page }) => {
+  await app.openManifest("");
+  await app.paste(`${azure({ workers: `"${variable("NODE_CIDR")}"` })}${secret}# ${variable("API_TOKEN")}\n`);
+  await app.drop({
+    "servers.json": `{"name": "visible-name", "user_data": "${CANARY}", "sharedKey": "${CANARY}"}`,
+    "netfit.toml": `[variables]\nCLIENT_SECRET = "${CANARY}"\n`,
+  });
+  await expect(app.tab("netfit.toml")).toBeVisible();
+  await app.tab("servers.json").click();
+  expect(contentsOf(await app.share())).not.toContain(CANARY);
+  await expect(app.dialog).toContainText("servers.json: 1 secret-looking value");
+  await app.dialog.getByLabel("Include inventories").uncheck();
+  await expect(app.dialog).toContainText("It holds cluster.yaml, netfit.toml.");
+  await page.keyboard.press("Escape");
+  await app.button("Close this file").click();
+
+  await app.tab("Variables").click();
+  await app.panel.getByLabel("NODE_CIDR").fill("10.7.0.0/24");
+  await app.panel.getByLabel("ONLY_IN_SECRET").fill(CANARY);
+  const link = await app.share();
+  await expect(app.dialog).toContainText("Secrets were removed");
+  await expect(app.dialog).toContainText("ONLY_IN_SECRET");
+  await app.button("Copy link").click();
+  expect(await app.clipboard()).toBe(link);
+  expect(contentsOf(link)).not.toContain(CANARY);
+
+  await app.saved();
+  const stored = await page.evaluate(() => JSON.stringify([{ ...localStorage }, { ...sessionStorage }]));
+  expect(stored).toContain("fir-vnet");
+  expect(stored).not.toContain(CANARY);
+  await app.reload();
+  await expect(app.messages).toContainText("without what may be secret");
+
+  await page.evaluate(() => localStorage.clear());
+  await page.goto("about:blank").then(() => app.open(link.split("#")[1]));
+  await expect(app.block("workers")).toContainText("10.7.0.0/24");
+});
+
+test("work survives a reload, an example and a link", async ({ app, page }) => {
+  await app.open("example=azure");
+  const mine = `# mine\n${azure()}  half: "typed`;
+  await app.paste(mine);
+  await app.saved();
+  await app.reload();
+  expect(await app.text()).toBe(mine);
+
+  await app.follow("example=azure-existing-vnet");
+  await app.button("Go back to it").click();
+  expect(await app.text()).toBe(mine);
+
+  await app.follow(FROZEN_V1);
+  await expect(app.editor).toContainText("name: elm");
+  await app.paste("# other work\n");
+  await app.saved();
+  await app.reload();
+  await page.getByRole("button", { name: /^Examples/ }).click();
+  await app.dialog
+    .locator(".draft")
+    .getByRole("button", { name: /^Azure/ })
+    .click();
+  expect(await app.text()).toBe(mine);
+});
+
+test("two tabs on the same work overwrite nothing of each other's", async ({ app, context }) => {
+  await app.open();
+  await app.paste("# first tab\n");
+  await app.saved();
+  const other = new Playground(await context.newPage());
+  await other.open();
+  await other.paste("# second tab\n");
+  await other.saved();
+  await expect
+    .poll(() => app.page.evaluate(() => JSON.stringify(localStorage)))
+    .toMatch(/first tab.*second tab|second tab.*first tab/);
+  await app.reload();
+  await expect(app.editor).toHaveText("# first tab");
+});
+
+test("a broken link gets a message, and the user's text stays", async ({ app, page }) => {
+  await app.open();
+  await app.paste("# mine\n");
+  await app.saved();
+  const broken = {
+    [FROZEN_V1.slice(0, -9)]: "is damaged",
+    "v2=abc": "newer release",
+    [fragmentOf({ files: [{ path: 7 }] })]: "is damaged",
+    [fragmentOf({ padding: "x".repeat(20_000_000) })]: "more than the limit of 4 MiB",
+    "example=nope": "no example named “nope”",
+    "rule=nope": "no example of a rule",
+    "%%%": "not one that the playground knows",
+  };
+  for (const [fragment, message] of Object.entries(broken)) {
+    await app.follow(fragment);
+    await expect(app.messages.getByRole("alert")).toContainText(message);
+    await expect(app.editor).toHaveText("# mine");
+    await app.button("Dismiss").click();
+  }
+  await page.goto("about:blank");
+  await app.open("v1=!");
+  await expect(app.messages).toContainText("is damaged");
+  await expect(app.editor).toHaveText("# mine");
+});
+
+test("says so when the browser's storage is full", async ({ app, page }) => {
+  await app.open();
+  await page.evaluate(() => {
+    for (let size = 1 << 22; size > 8; size >>= 1) {
+      try {
+        localStorage.setItem(`filler-${size}`, "x".repeat(size));
+      } catch {
+        // That size no longer fits, and half of it may.
+      }
+    }
+  });
+  await app.paste(azure());
+  await expect(app.messages).toContainText("storage is full or blocked");
+  await expect(app.block("fir-vnet")).toBeVisible();
+});

@@ -1,0 +1,124 @@
+import { deflateSync, inflateSync } from "node:zlib";
+import { test as base, expect, type Page } from "@playwright/test";
+
+export { expect };
+
+export const fragmentOf = (workspace) =>
+  `v1=${deflateSync(JSON.stringify({ title: "Test", variables: {}, ...workspace })).toString("base64url")}`;
+
+export const contentsOf = (link: string) =>
+  inflateSync(Buffer.from(link.split("#v1=")[1], "base64url")).toString();
+
+/** The page, as a user sees it. */
+export class Playground {
+  /** What was requested after the page had shown its first answer. */
+  lateRequests: string[] = [];
+  private isLoaded = false;
+
+  constructor(readonly page: Page) {
+    page.on("request", (request) => {
+      if (this.isLoaded && request.url().startsWith("http")) this.lateRequests.push(request.url());
+    });
+  }
+
+  get map() {
+    return this.page.getByRole("region", { name: "Address map" });
+  }
+  get inspector() {
+    return this.page.getByRole("region", { name: "Selected range" });
+  }
+  get panel() {
+    return this.page.getByRole("tabpanel");
+  }
+  get dialog() {
+    return this.page.getByRole("dialog");
+  }
+  get messages() {
+    return this.page.getByRole("region", { name: "Messages" });
+  }
+  get editor() {
+    return this.page.locator(".cm-content");
+  }
+
+  button = (name: string | RegExp) => this.page.getByRole("button", { name, exact: true });
+  tab = (name: string) => this.page.getByRole("tab", { name });
+  finding = (rule: string) => this.panel.getByRole("article", { name: rule });
+  block = (name: string) =>
+    this.map.locator(".block").filter({ has: this.page.locator(`.name:text-is("${name}")`) });
+  clipboard = () => this.page.evaluate(() => navigator.clipboard.readText());
+  checked = () => expect(this.page.locator("main")).toHaveAttribute("data-checked", "true");
+  saved = () => expect(this.page.getByText("Saved in this browser")).toBeVisible();
+
+  async open(fragment = "") {
+    await this.load(() => this.page.goto(`${process.env.PLAYGROUND_URL}${fragment && `#${fragment}`}`));
+  }
+
+  async openManifest(text: string) {
+    await this.open(fragmentOf({ files: [{ path: "cluster.yaml", kind: "manifest", text }] }));
+  }
+
+  async reload() {
+    await this.load(() => this.page.reload());
+  }
+
+  private async load(navigate) {
+    this.isLoaded = false;
+    await navigate();
+    await this.checked();
+    await this.page.evaluate(() => document.fonts.ready);
+    this.isLoaded = true;
+  }
+
+  /** As if it were pasted into the address bar of the open page. */
+  async follow(fragment: string) {
+    await this.page.evaluate((fragment) => location.assign(`#${fragment}`), fragment);
+  }
+
+  async paste(text: string) {
+    await this.editor.focus();
+    await this.page.keyboard.press("ControlOrMeta+a");
+    await this.editor.evaluate((editor, text) => {
+      const clipboardData = new DataTransfer();
+      clipboardData.setData("text/plain", text);
+      editor.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+    }, text);
+    await this.checked();
+  }
+
+  async drop(files: Record<string, string>) {
+    await this.editor.evaluate((editor, files) => {
+      const dataTransfer = new DataTransfer();
+      for (const [name, text] of Object.entries(files)) dataTransfer.items.add(new File([text], name));
+      editor.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+    }, files);
+  }
+
+  /** The whole of the open file, of which the editor draws only a part. */
+  async text() {
+    await this.page.locator("#source .foot").getByRole("button", { name: /^Cop/ }).click();
+    return this.clipboard();
+  }
+
+  async selectedText() {
+    await expect(this.editor).toBeFocused();
+    return this.page.evaluate(() => getSelection().toString());
+  }
+
+  async share() {
+    await this.button("Share").click();
+    return this.dialog.getByLabel("Link", { exact: true }).inputValue();
+  }
+}
+
+/** Every test also shows that the page throws nothing, and asks for nothing once it has loaded. */
+export const test = base.extend<{ app: Playground }>({
+  app: async ({ page }, use) => {
+    const errors: string[] = [];
+    page.on("pageerror", (error) => errors.push(error.message));
+    page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+    const app = new Playground(page);
+    await use(app);
+    expect(errors).toEqual([]);
+    expect(app.lateRequests).toEqual([]);
+  },
+});
