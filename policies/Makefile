@@ -1,0 +1,53 @@
+# The root Makefile puts the toolchain on PATH. On its own: ../scripts/need wasm32 -- make build
+
+MODULE := ../dist/netfit-policy.wasm
+TARGET := $(or $(CARGO_TARGET_DIR),../target)
+BUILT := $(TARGET)/wasm32-unknown-unknown/wasm
+WASM := --package netfit-policy --target wasm32-unknown-unknown
+# What rustc emits by default. wasm-opt must be told, since a stripped module no longer says.
+WASM_FEATURES := bulk-memory multivalue mutable-globals nontrapping-float-to-int reference-types sign-ext
+HOST := --manifest-path host/Cargo.toml
+# The providers' CRDs, as JSON or YAML files in one folder.
+CRDS ?= ../../shared/crds
+LIVE := POLICY_SERVER=$(abspath $(POLICY_SERVER)) KWCTL=$(abspath $(KWCTL)) CRDS=$(abspath $(CRDS)) \
+	../scripts/need etcd kube-apiserver kubectl --
+
+.PHONY: build lint test e2e bench generate artifacthub
+
+# policy-server reads the metadata from a custom section, which wasm-opt would drop, so it goes on last.
+build:
+	cargo build $(WASM) --profile wasm --lib
+	../scripts/need wasm-opt -- wasm-opt -Os $(addprefix --enable-,$(WASM_FEATURES)) \
+		$(BUILT)/netfit_policy.wasm -o $(BUILT)/optimised.wasm
+	mkdir -p $(dir $(MODULE))
+	cargo run --package netfit-policy --example annotate -- metadata.yml README.md $(BUILT)/optimised.wasm $(MODULE)
+
+lint:
+	cargo clippy $(WASM) --lib --example do-nothing -- -D warnings
+	cargo fmt $(HOST) --check
+	cargo clippy $(HOST) --lib --bins --tests --test e2e --bench latency -- -D warnings
+
+# Needs the npm tarball in ../dist, to compare the three surfaces.
+test: build
+	cargo test --package netfit-policy --test deployment
+	cargo build --package netfit --bin netfit
+	NETFIT=$(abspath $(TARGET))/debug/netfit cargo test $(HOST)
+
+e2e: build
+	$(if $(and $(POLICY_SERVER),$(KWCTL)),,$(error Give the paths of both programs: POLICY_SERVER=... KWCTL=...))
+	$(LIVE) cargo test $(HOST) --test e2e -- --nocapture
+
+bench: build
+	$(if $(POLICY_SERVER),,$(error Give the path of the program: POLICY_SERVER=...))
+	cargo build $(WASM) --profile wasm --example do-nothing
+	cargo run --package netfit-policy --example annotate -- metadata.yml README.md \
+		$(BUILT)/examples/do_nothing.wasm $(BUILT)/baseline.wasm
+	BASELINE=$(abspath $(BUILT))/baseline.wasm $(LIVE) cargo bench $(HOST) --profile dev --bench latency
+
+# Rewrites the lists of kinds in metadata.yml and deploy/ after a provider has changed.
+generate:
+	UPDATE=1 cargo test --package netfit-policy --test deployment
+
+artifacthub:
+	$(or $(KWCTL),kwctl) scaffold artifacthub --metadata-path metadata.yml --questions-path questions-ui.yml \
+		--output artifacthub-pkg.yml

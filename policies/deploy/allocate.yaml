@@ -1,0 +1,157 @@
+# Fills in the ranges of new objects that are annotated `netfit.dev/pool: POOL`. Apply rbac.yaml first.
+apiVersion: policies.kubewarden.io/v1
+kind: ClusterAdmissionPolicy
+metadata:
+  name: netfit-allocate
+spec:
+  module: registry://ghcr.io/OWNER/netfit-policy:v0.1.0
+  # Never `monitor` or `Ignore`: either would store the provider's default ranges, which cannot be changed later.
+  mode: protect
+  failurePolicy: Fail
+  mutating: true
+  backgroundAudit: false
+  timeoutEvalSeconds: 8
+  # No other object depends on policy-server being up, and neither does a deletion.
+  matchConditions:
+    - name: asks-for-or-has-an-allocation
+      expression: >-
+        !has(object.metadata.deletionTimestamp) && [object, oldObject].exists(one,
+        one != null && has(one.metadata.annotations) &&
+        ('netfit.dev/pool' in one.metadata.annotations || 'netfit.dev/allocation' in one.metadata.annotations))
+  settings:
+    admission:
+      mode: allocate
+      policyServerUser: system:serviceaccount:kubewarden:policy-server
+    pools:
+      - name: default
+        cidrs: [10.128.0.0/9]
+        prefixLength: 20
+  rules:
+    # generated: allocation rules
+    - apiGroups: [controlplane.cluster.x-k8s.io]
+      apiVersions: ["*"]
+      operations: [CREATE, UPDATE]
+      resources:
+        - awsmanagedcontrolplanes
+        - rosacontrolplanes
+    - apiGroups: [infrastructure.cluster.x-k8s.io]
+      apiVersions: ["*"]
+      operations: [CREATE, UPDATE]
+      resources:
+        - azureclusters
+        - azuremanagedclusters
+        - azuremanagedcontrolplanes
+        - azureasomanagedclusters
+        - azureasomanagedcontrolplanes
+        - hetznerclusters
+        - openstackclusters
+        - ibmpowervsclusters
+        - ibmvpcclusters
+        - awsclusters
+        - awsmanagedclusters
+        - rosaclusters
+        - gcpclusters
+        - gcpmanagedclusters
+        - gcpmanagedcontrolplanes
+    # end
+  contextAwareResources:
+    # generated: readable kinds
+    - {apiVersion: v1, kind: ConfigMap}
+    - {apiVersion: cluster.x-k8s.io/v1beta2, kind: Cluster}
+    - {apiVersion: cluster.x-k8s.io/v1beta1, kind: Cluster}
+    - {apiVersion: cluster.x-k8s.io/v1alpha4, kind: Cluster}
+    - {apiVersion: cluster.x-k8s.io/v1alpha3, kind: Cluster}
+    - {apiVersion: controlplane.cluster.x-k8s.io/v1beta2, kind: KubeadmControlPlane}
+    - {apiVersion: controlplane.cluster.x-k8s.io/v1beta1, kind: KubeadmControlPlane}
+    - {apiVersion: cluster.x-k8s.io/v1beta2, kind: MachineDeployment}
+    - {apiVersion: cluster.x-k8s.io/v1beta1, kind: MachineDeployment}
+    - {apiVersion: cluster.x-k8s.io/v1alpha4, kind: MachineDeployment}
+    - {apiVersion: cluster.x-k8s.io/v1alpha3, kind: MachineDeployment}
+    - {apiVersion: cluster.x-k8s.io/v1beta2, kind: MachinePool}
+    - {apiVersion: cluster.x-k8s.io/v1beta1, kind: MachinePool}
+    - {apiVersion: cluster.x-k8s.io/v1alpha4, kind: MachinePool}
+    - {apiVersion: cluster.x-k8s.io/v1alpha3, kind: MachinePool}
+    - {apiVersion: cluster.x-k8s.io/v1beta2, kind: MachineSet}
+    - {apiVersion: cluster.x-k8s.io/v1beta1, kind: MachineSet}
+    - {apiVersion: cluster.x-k8s.io/v1alpha4, kind: MachineSet}
+    - {apiVersion: cluster.x-k8s.io/v1alpha3, kind: MachineSet}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: AzureCluster}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: AzureMachine}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: AzureMachineTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: AzureMachinePool}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: AzureMachinePoolTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: AzureManagedCluster}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: AzureManagedControlPlane}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: AzureManagedMachinePool}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: AzureManagedMachinePoolTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: AzureASOManagedCluster}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha1, kind: AzureASOManagedCluster}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: AzureASOManagedControlPlane}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha1, kind: AzureASOManagedControlPlane}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: AzureASOManagedMachinePool}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: AzureASOManagedMachinePoolTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha1, kind: AzureASOManagedMachinePool}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha1, kind: AzureASOManagedMachinePoolTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: HetznerCluster}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: HetznerCluster}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: HCloudMachine}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: HCloudMachineTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: HCloudMachine}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: HCloudMachineTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: HetznerBareMetalMachine}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: HetznerBareMetalMachineTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: HetznerBareMetalMachine}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: HetznerBareMetalMachineTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: OpenStackCluster}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: OpenStackCluster}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha8, kind: OpenStackCluster}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha7, kind: OpenStackCluster}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha6, kind: OpenStackCluster}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: OpenStackMachine}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: OpenStackMachineTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: OpenStackMachine}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: OpenStackMachineTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha8, kind: OpenStackMachine}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha8, kind: OpenStackMachineTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha7, kind: OpenStackMachine}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha7, kind: OpenStackMachineTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha6, kind: OpenStackMachine}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha6, kind: OpenStackMachineTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha1, kind: OpenStackFloatingIPPool}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta3, kind: IBMPowerVSCluster}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: IBMPowerVSCluster}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta3, kind: IBMPowerVSMachine}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta3, kind: IBMPowerVSMachineTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: IBMPowerVSMachine}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: IBMPowerVSMachineTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: IBMVPCCluster}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: IBMVPCCluster}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: IBMVPCMachine}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: IBMVPCMachineTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: IBMVPCMachine}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: IBMVPCMachineTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: AWSCluster}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: AWSManagedCluster}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: ROSACluster}
+    - {apiVersion: controlplane.cluster.x-k8s.io/v1beta2, kind: AWSManagedControlPlane}
+    - {apiVersion: controlplane.cluster.x-k8s.io/v1beta2, kind: ROSAControlPlane}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: ROSANetwork}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: AWSMachine}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: AWSMachineTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: AWSMachinePool}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: AWSMachinePoolTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: AWSManagedMachinePool}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: AWSManagedMachinePoolTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: ROSAMachinePool}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: ROSAMachinePoolTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: AWSFargateProfile}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: GCPCluster}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: GCPMachine}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: GCPMachineTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: GCPMachinePool}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: GCPMachinePoolTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: GCPManagedCluster}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: GCPManagedControlPlane}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: GCPManagedMachinePool}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: GCPManagedMachinePoolTemplate}
+    # end

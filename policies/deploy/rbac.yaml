@@ -1,0 +1,102 @@
+# What policy-server needs to answer netfit's lookups. It reads no Secret, and writes nothing.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: netfit-policy
+rules:
+  # For `admission.policyServerUser`: asks whether a list is allowed before starting one.
+  - {apiGroups: [authorization.k8s.io], resources: [subjectaccessreviews], verbs: [create]}
+  # generated: permissions
+  - apiGroups: [cluster.x-k8s.io]
+    verbs: [get, list, watch]
+    resources:
+      - clusters
+      - machinedeployments
+      - machinepools
+      - machinesets
+  - apiGroups: [controlplane.cluster.x-k8s.io]
+    verbs: [get, list, watch]
+    resources:
+      - kubeadmcontrolplanes
+      - awsmanagedcontrolplanes
+      - rosacontrolplanes
+  - apiGroups: [infrastructure.cluster.x-k8s.io]
+    verbs: [get, list, watch]
+    resources:
+      - azureclusters
+      - azuremachines
+      - azuremachinetemplates
+      - azuremachinepools
+      - azuremachinepooltemplates
+      - azuremanagedclusters
+      - azuremanagedcontrolplanes
+      - azuremanagedmachinepools
+      - azuremanagedmachinepooltemplates
+      - azureasomanagedclusters
+      - azureasomanagedcontrolplanes
+      - azureasomanagedmachinepools
+      - azureasomanagedmachinepooltemplates
+      - hetznerclusters
+      - hcloudmachines
+      - hcloudmachinetemplates
+      - hetznerbaremetalmachines
+      - hetznerbaremetalmachinetemplates
+      - openstackclusters
+      - openstackmachines
+      - openstackmachinetemplates
+      - openstackfloatingippools
+      - ibmpowervsclusters
+      - ibmpowervsmachines
+      - ibmpowervsmachinetemplates
+      - ibmvpcclusters
+      - ibmvpcmachines
+      - ibmvpcmachinetemplates
+      - awsclusters
+      - awsmanagedclusters
+      - rosaclusters
+      - rosanetworks
+      - awsmachines
+      - awsmachinetemplates
+      - awsmachinepools
+      - awsmachinepooltemplates
+      - awsmanagedmachinepools
+      - awsmanagedmachinepooltemplates
+      - rosamachinepools
+      - rosamachinepooltemplates
+      - awsfargateprofiles
+      - gcpclusters
+      - gcpmachines
+      - gcpmachinetemplates
+      - gcpmachinepools
+      - gcpmachinepooltemplates
+      - gcpmanagedclusters
+      - gcpmanagedcontrolplanes
+      - gcpmanagedmachinepools
+      - gcpmanagedmachinepooltemplates
+  # end
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: netfit-policy
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: netfit-policy}
+subjects:
+  - {kind: ServiceAccount, namespace: kubewarden, name: policy-server}
+---
+# For `admission.inventoryConfigMap`.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: netfit-inventory
+  namespace: kubewarden
+rules:
+  - {apiGroups: [""], resources: [configmaps], resourceNames: [netfit-inventory], verbs: [get]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: netfit-inventory
+  namespace: kubewarden
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: netfit-inventory}
+subjects:
+  - {kind: ServiceAccount, namespace: kubewarden, name: policy-server}

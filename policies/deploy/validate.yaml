@@ -1,0 +1,233 @@
+# Starts in monitor mode: every request is admitted, and what would be denied comes back as a warning.
+# Apply rbac.yaml first. docs/policy-rollout.md has the steps from here to `mode: protect`.
+apiVersion: policies.kubewarden.io/v1
+kind: ClusterAdmissionPolicy
+metadata:
+  name: netfit
+spec:
+  module: registry://ghcr.io/OWNER/netfit-policy:v0.1.0
+  mode: monitor
+  failurePolicy: Ignore
+  mutating: false
+  backgroundAudit: true
+  # The first list of each kind waits for policy-server to fill its cache.
+  timeoutEvalSeconds: 8
+  settings:
+    admission:
+      policyServerUser: system:serviceaccount:kubewarden:policy-server
+    # The same pools as in allocate.yaml, so that a collision in one is an error.
+    pools:
+      - name: default
+        cidrs: [10.128.0.0/9]
+        prefixLength: 20
+  rules:
+    # generated: admission rules
+    - apiGroups: [cluster.x-k8s.io]
+      apiVersions: ["*"]
+      operations: [CREATE, UPDATE]
+      resources:
+        - clusters
+        - machinedeployments
+        - machinedeployments/scale
+        - machinepools
+        - machinepools/scale
+        - machinesets
+        - machinesets/scale
+        - machines
+    - apiGroups: [controlplane.cluster.x-k8s.io]
+      apiVersions: ["*"]
+      operations: [CREATE, UPDATE]
+      resources:
+        - kubeadmcontrolplanes
+        - kubeadmcontrolplanetemplates
+        - kubeadmcontrolplanes/scale
+        - awsmanagedcontrolplanes
+        - awsmanagedcontrolplanetemplates
+        - rosacontrolplanes
+        - rosacontrolplanetemplates
+    - apiGroups: [infrastructure.cluster.x-k8s.io]
+      apiVersions: ["*"]
+      operations: [CREATE, UPDATE]
+      resources:
+        - azureclusters
+        - azureclustertemplates
+        - azuremachines
+        - azuremachinetemplates
+        - azuremachinepools
+        - azuremachinepooltemplates
+        - azuremanagedclusters
+        - azuremanagedclustertemplates
+        - azuremanagedcontrolplanes
+        - azuremanagedcontrolplanetemplates
+        - azuremanagedmachinepools
+        - azuremanagedmachinepooltemplates
+        - azureasomanagedclusters
+        - azureasomanagedclustertemplates
+        - azureasomanagedcontrolplanes
+        - azureasomanagedcontrolplanetemplates
+        - azureasomanagedmachinepools
+        - azureasomanagedmachinepooltemplates
+        - hetznerclusters
+        - hetznerclustertemplates
+        - hcloudmachines
+        - hcloudmachinetemplates
+        - hetznerbaremetalmachines
+        - hetznerbaremetalmachinetemplates
+        - openstackclusters
+        - openstackclustertemplates
+        - openstackmachines
+        - openstackmachinetemplates
+        - openstackfloatingippools
+        - ibmpowervsclusters
+        - ibmpowervsclustertemplates
+        - ibmpowervsmachines
+        - ibmpowervsmachinetemplates
+        - ibmvpcclusters
+        - ibmvpcclustertemplates
+        - ibmvpcmachines
+        - ibmvpcmachinetemplates
+        - awsclusters
+        - awsclustertemplates
+        - awsmanagedclusters
+        - awsmanagedclustertemplates
+        - rosaclusters
+        - rosaclustertemplates
+        - rosanetworks
+        - awsmachines
+        - awsmachinetemplates
+        - awsmachinepools
+        - awsmachinepooltemplates
+        - awsmanagedmachinepools
+        - awsmanagedmachinepooltemplates
+        - rosamachinepools
+        - rosamachinepooltemplates
+        - awsfargateprofiles
+        - gcpclusters
+        - gcpclustertemplates
+        - gcpmachines
+        - gcpmachinetemplates
+        - gcpmachinepools
+        - gcpmachinepooltemplates
+        - gcpmanagedclusters
+        - gcpmanagedclustertemplates
+        - gcpmanagedcontrolplanes
+        - gcpmanagedcontrolplanetemplates
+        - gcpmanagedmachinepools
+        - gcpmanagedmachinepooltemplates
+    # end
+    # The audit scanner passes over the rules above, as they have a wildcard, and gives up on a policy
+    # that names a version which is not served. Uncomment what you have installed, and check its version.
+    # generated: audit rules
+    - {apiGroups: [cluster.x-k8s.io], apiVersions: [v1beta2], operations: [CREATE], resources: [clusters, machinedeployments, machinepools]}
+    - {apiGroups: [controlplane.cluster.x-k8s.io], apiVersions: [v1beta2], operations: [CREATE], resources: [kubeadmcontrolplanes]}
+    # - {apiGroups: [infrastructure.cluster.x-k8s.io], apiVersions: [v1beta1], operations: [CREATE], resources: [azureclusters, azuremanagedclusters, azuremanagedcontrolplanes, azureasomanagedclusters, azureasomanagedcontrolplanes]}
+    # - {apiGroups: [infrastructure.cluster.x-k8s.io], apiVersions: [v1beta2], operations: [CREATE], resources: [hetznerclusters]}
+    # - {apiGroups: [infrastructure.cluster.x-k8s.io], apiVersions: [v1alpha1], operations: [CREATE], resources: [openstackfloatingippools]}
+    # - {apiGroups: [infrastructure.cluster.x-k8s.io], apiVersions: [v1beta2], operations: [CREATE], resources: [openstackclusters]}
+    # - {apiGroups: [infrastructure.cluster.x-k8s.io], apiVersions: [v1beta2], operations: [CREATE], resources: [ibmvpcclusters]}
+    # - {apiGroups: [infrastructure.cluster.x-k8s.io], apiVersions: [v1beta3], operations: [CREATE], resources: [ibmpowervsclusters]}
+    # - {apiGroups: [controlplane.cluster.x-k8s.io], apiVersions: [v1beta2], operations: [CREATE], resources: [awsmanagedcontrolplanes, rosacontrolplanes]}
+    # - {apiGroups: [infrastructure.cluster.x-k8s.io], apiVersions: [v1beta2], operations: [CREATE], resources: [awsclusters, awsmanagedclusters, rosaclusters, rosanetworks, awsfargateprofiles]}
+    # - {apiGroups: [infrastructure.cluster.x-k8s.io], apiVersions: [v1beta1], operations: [CREATE], resources: [gcpclusters, gcpmanagedclusters, gcpmanagedcontrolplanes]}
+    # end
+  contextAwareResources:
+    # generated: readable kinds
+    - {apiVersion: v1, kind: ConfigMap}
+    - {apiVersion: cluster.x-k8s.io/v1beta2, kind: Cluster}
+    - {apiVersion: cluster.x-k8s.io/v1beta1, kind: Cluster}
+    - {apiVersion: cluster.x-k8s.io/v1alpha4, kind: Cluster}
+    - {apiVersion: cluster.x-k8s.io/v1alpha3, kind: Cluster}
+    - {apiVersion: controlplane.cluster.x-k8s.io/v1beta2, kind: KubeadmControlPlane}
+    - {apiVersion: controlplane.cluster.x-k8s.io/v1beta1, kind: KubeadmControlPlane}
+    - {apiVersion: cluster.x-k8s.io/v1beta2, kind: MachineDeployment}
+    - {apiVersion: cluster.x-k8s.io/v1beta1, kind: MachineDeployment}
+    - {apiVersion: cluster.x-k8s.io/v1alpha4, kind: MachineDeployment}
+    - {apiVersion: cluster.x-k8s.io/v1alpha3, kind: MachineDeployment}
+    - {apiVersion: cluster.x-k8s.io/v1beta2, kind: MachinePool}
+    - {apiVersion: cluster.x-k8s.io/v1beta1, kind: MachinePool}
+    - {apiVersion: cluster.x-k8s.io/v1alpha4, kind: MachinePool}
+    - {apiVersion: cluster.x-k8s.io/v1alpha3, kind: MachinePool}
+    - {apiVersion: cluster.x-k8s.io/v1beta2, kind: MachineSet}
+    - {apiVersion: cluster.x-k8s.io/v1beta1, kind: MachineSet}
+    - {apiVersion: cluster.x-k8s.io/v1alpha4, kind: MachineSet}
+    - {apiVersion: cluster.x-k8s.io/v1alpha3, kind: MachineSet}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: AzureCluster}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: AzureMachine}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: AzureMachineTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: AzureMachinePool}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: AzureMachinePoolTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: AzureManagedCluster}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: AzureManagedControlPlane}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: AzureManagedMachinePool}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: AzureManagedMachinePoolTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: AzureASOManagedCluster}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha1, kind: AzureASOManagedCluster}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: AzureASOManagedControlPlane}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha1, kind: AzureASOManagedControlPlane}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: AzureASOManagedMachinePool}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: AzureASOManagedMachinePoolTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha1, kind: AzureASOManagedMachinePool}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha1, kind: AzureASOManagedMachinePoolTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: HetznerCluster}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: HetznerCluster}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: HCloudMachine}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: HCloudMachineTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: HCloudMachine}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: HCloudMachineTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: HetznerBareMetalMachine}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: HetznerBareMetalMachineTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: HetznerBareMetalMachine}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: HetznerBareMetalMachineTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: OpenStackCluster}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: OpenStackCluster}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha8, kind: OpenStackCluster}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha7, kind: OpenStackCluster}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha6, kind: OpenStackCluster}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: OpenStackMachine}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: OpenStackMachineTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: OpenStackMachine}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: OpenStackMachineTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha8, kind: OpenStackMachine}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha8, kind: OpenStackMachineTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha7, kind: OpenStackMachine}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha7, kind: OpenStackMachineTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha6, kind: OpenStackMachine}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha6, kind: OpenStackMachineTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha1, kind: OpenStackFloatingIPPool}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta3, kind: IBMPowerVSCluster}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: IBMPowerVSCluster}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta3, kind: IBMPowerVSMachine}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta3, kind: IBMPowerVSMachineTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: IBMPowerVSMachine}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: IBMPowerVSMachineTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: IBMVPCCluster}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: IBMVPCCluster}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: IBMVPCMachine}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: IBMVPCMachineTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: IBMVPCMachine}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: IBMVPCMachineTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: AWSCluster}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: AWSManagedCluster}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: ROSACluster}
+    - {apiVersion: controlplane.cluster.x-k8s.io/v1beta2, kind: AWSManagedControlPlane}
+    - {apiVersion: controlplane.cluster.x-k8s.io/v1beta2, kind: ROSAControlPlane}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: ROSANetwork}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: AWSMachine}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: AWSMachineTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: AWSMachinePool}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: AWSMachinePoolTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: AWSManagedMachinePool}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: AWSManagedMachinePoolTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: ROSAMachinePool}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: ROSAMachinePoolTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: AWSFargateProfile}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: GCPCluster}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: GCPMachine}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: GCPMachineTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: GCPMachinePool}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: GCPMachinePoolTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: GCPManagedCluster}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: GCPManagedControlPlane}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: GCPManagedMachinePool}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: GCPManagedMachinePoolTemplate}
+    # end

@@ -1,0 +1,218 @@
+annotations:
+  io.artifacthub.displayName: netfit
+  io.artifacthub.keywords: cluster-api, network, cidr, subnet, ipam
+  io.artifacthub.resources: Cluster, MachineDeployment, MachinePool, KubeadmControlPlane
+  io.kubewarden.policy.title: netfit
+  io.kubewarden.policy.version: 0.1.0
+  io.kubewarden.policy.description: Checks the networks of Cluster API clusters, and allocates their ranges from pools
+  io.kubewarden.policy.author: The netfit authors
+  io.kubewarden.policy.ociUrl: ghcr.io/OWNER/netfit-policy
+  io.kubewarden.policy.url: https://github.com/OWNER/netfit
+  io.kubewarden.policy.source: https://github.com/OWNER/netfit
+  io.kubewarden.policy.license: Apache-2.0
+  io.kubewarden.policy.category: Resource validation
+  io.kubewarden.policy.severity: medium
+# Only with `admission.mode: allocate`, which deploy/allocate.yaml declares for itself.
+mutating: false
+backgroundAudit: true
+executionMode: kubewarden-wapc
+hostCapabilities:
+  - kubernetes/can_i
+  - kubernetes/get_resource
+  - kubernetes/list_resources_all
+rules:
+  # generated: admission rules
+  - apiGroups: [cluster.x-k8s.io]
+    apiVersions: ["*"]
+    operations: [CREATE, UPDATE]
+    resources:
+      - clusters
+      - machinedeployments
+      - machinedeployments/scale
+      - machinepools
+      - machinepools/scale
+      - machinesets
+      - machinesets/scale
+      - machines
+  - apiGroups: [controlplane.cluster.x-k8s.io]
+    apiVersions: ["*"]
+    operations: [CREATE, UPDATE]
+    resources:
+      - kubeadmcontrolplanes
+      - kubeadmcontrolplanetemplates
+      - kubeadmcontrolplanes/scale
+      - awsmanagedcontrolplanes
+      - awsmanagedcontrolplanetemplates
+      - rosacontrolplanes
+      - rosacontrolplanetemplates
+  - apiGroups: [infrastructure.cluster.x-k8s.io]
+    apiVersions: ["*"]
+    operations: [CREATE, UPDATE]
+    resources:
+      - azureclusters
+      - azureclustertemplates
+      - azuremachines
+      - azuremachinetemplates
+      - azuremachinepools
+      - azuremachinepooltemplates
+      - azuremanagedclusters
+      - azuremanagedclustertemplates
+      - azuremanagedcontrolplanes
+      - azuremanagedcontrolplanetemplates
+      - azuremanagedmachinepools
+      - azuremanagedmachinepooltemplates
+      - azureasomanagedclusters
+      - azureasomanagedclustertemplates
+      - azureasomanagedcontrolplanes
+      - azureasomanagedcontrolplanetemplates
+      - azureasomanagedmachinepools
+      - azureasomanagedmachinepooltemplates
+      - hetznerclusters
+      - hetznerclustertemplates
+      - hcloudmachines
+      - hcloudmachinetemplates
+      - hetznerbaremetalmachines
+      - hetznerbaremetalmachinetemplates
+      - openstackclusters
+      - openstackclustertemplates
+      - openstackmachines
+      - openstackmachinetemplates
+      - openstackfloatingippools
+      - ibmpowervsclusters
+      - ibmpowervsclustertemplates
+      - ibmpowervsmachines
+      - ibmpowervsmachinetemplates
+      - ibmvpcclusters
+      - ibmvpcclustertemplates
+      - ibmvpcmachines
+      - ibmvpcmachinetemplates
+      - awsclusters
+      - awsclustertemplates
+      - awsmanagedclusters
+      - awsmanagedclustertemplates
+      - rosaclusters
+      - rosaclustertemplates
+      - rosanetworks
+      - awsmachines
+      - awsmachinetemplates
+      - awsmachinepools
+      - awsmachinepooltemplates
+      - awsmanagedmachinepools
+      - awsmanagedmachinepooltemplates
+      - rosamachinepools
+      - rosamachinepooltemplates
+      - awsfargateprofiles
+      - gcpclusters
+      - gcpclustertemplates
+      - gcpmachines
+      - gcpmachinetemplates
+      - gcpmachinepools
+      - gcpmachinepooltemplates
+      - gcpmanagedclusters
+      - gcpmanagedclustertemplates
+      - gcpmanagedcontrolplanes
+      - gcpmanagedcontrolplanetemplates
+      - gcpmanagedmachinepools
+      - gcpmanagedmachinepooltemplates
+  # end
+contextAwareResources:
+  # generated: readable kinds
+  - {apiVersion: v1, kind: ConfigMap}
+  - {apiVersion: cluster.x-k8s.io/v1beta2, kind: Cluster}
+  - {apiVersion: cluster.x-k8s.io/v1beta1, kind: Cluster}
+  - {apiVersion: cluster.x-k8s.io/v1alpha4, kind: Cluster}
+  - {apiVersion: cluster.x-k8s.io/v1alpha3, kind: Cluster}
+  - {apiVersion: controlplane.cluster.x-k8s.io/v1beta2, kind: KubeadmControlPlane}
+  - {apiVersion: controlplane.cluster.x-k8s.io/v1beta1, kind: KubeadmControlPlane}
+  - {apiVersion: cluster.x-k8s.io/v1beta2, kind: MachineDeployment}
+  - {apiVersion: cluster.x-k8s.io/v1beta1, kind: MachineDeployment}
+  - {apiVersion: cluster.x-k8s.io/v1alpha4, kind: MachineDeployment}
+  - {apiVersion: cluster.x-k8s.io/v1alpha3, kind: MachineDeployment}
+  - {apiVersion: cluster.x-k8s.io/v1beta2, kind: MachinePool}
+  - {apiVersion: cluster.x-k8s.io/v1beta1, kind: MachinePool}
+  - {apiVersion: cluster.x-k8s.io/v1alpha4, kind: MachinePool}
+  - {apiVersion: cluster.x-k8s.io/v1alpha3, kind: MachinePool}
+  - {apiVersion: cluster.x-k8s.io/v1beta2, kind: MachineSet}
+  - {apiVersion: cluster.x-k8s.io/v1beta1, kind: MachineSet}
+  - {apiVersion: cluster.x-k8s.io/v1alpha4, kind: MachineSet}
+  - {apiVersion: cluster.x-k8s.io/v1alpha3, kind: MachineSet}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: AzureCluster}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: AzureMachine}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: AzureMachineTemplate}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: AzureMachinePool}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: AzureMachinePoolTemplate}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: AzureManagedCluster}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: AzureManagedControlPlane}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: AzureManagedMachinePool}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: AzureManagedMachinePoolTemplate}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: AzureASOManagedCluster}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha1, kind: AzureASOManagedCluster}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: AzureASOManagedControlPlane}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha1, kind: AzureASOManagedControlPlane}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: AzureASOManagedMachinePool}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: AzureASOManagedMachinePoolTemplate}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha1, kind: AzureASOManagedMachinePool}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha1, kind: AzureASOManagedMachinePoolTemplate}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: HetznerCluster}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: HetznerCluster}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: HCloudMachine}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: HCloudMachineTemplate}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: HCloudMachine}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: HCloudMachineTemplate}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: HetznerBareMetalMachine}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: HetznerBareMetalMachineTemplate}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: HetznerBareMetalMachine}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: HetznerBareMetalMachineTemplate}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: OpenStackCluster}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: OpenStackCluster}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha8, kind: OpenStackCluster}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha7, kind: OpenStackCluster}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha6, kind: OpenStackCluster}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: OpenStackMachine}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: OpenStackMachineTemplate}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: OpenStackMachine}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: OpenStackMachineTemplate}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha8, kind: OpenStackMachine}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha8, kind: OpenStackMachineTemplate}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha7, kind: OpenStackMachine}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha7, kind: OpenStackMachineTemplate}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha6, kind: OpenStackMachine}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha6, kind: OpenStackMachineTemplate}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha1, kind: OpenStackFloatingIPPool}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta3, kind: IBMPowerVSCluster}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: IBMPowerVSCluster}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta3, kind: IBMPowerVSMachine}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta3, kind: IBMPowerVSMachineTemplate}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: IBMPowerVSMachine}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: IBMPowerVSMachineTemplate}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: IBMVPCCluster}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: IBMVPCCluster}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: IBMVPCMachine}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: IBMVPCMachineTemplate}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: IBMVPCMachine}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: IBMVPCMachineTemplate}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: AWSCluster}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: AWSManagedCluster}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: ROSACluster}
+  - {apiVersion: controlplane.cluster.x-k8s.io/v1beta2, kind: AWSManagedControlPlane}
+  - {apiVersion: controlplane.cluster.x-k8s.io/v1beta2, kind: ROSAControlPlane}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: ROSANetwork}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: AWSMachine}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: AWSMachineTemplate}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: AWSMachinePool}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: AWSMachinePoolTemplate}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: AWSManagedMachinePool}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: AWSManagedMachinePoolTemplate}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: ROSAMachinePool}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: ROSAMachinePoolTemplate}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: AWSFargateProfile}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: GCPCluster}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: GCPMachine}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: GCPMachineTemplate}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: GCPMachinePool}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: GCPMachinePoolTemplate}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: GCPManagedCluster}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: GCPManagedControlPlane}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: GCPManagedMachinePool}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: GCPManagedMachinePoolTemplate}
+  # end

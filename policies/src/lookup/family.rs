@@ -1,0 +1,153 @@
+//! Finds the stored objects that make up one cluster with the incoming one. All are in its namespace.
+
+use netfit::finding::Log;
+use netfit::object::Object;
+use netfit::providers::cluster_api::{CLUSTER_NAME_LABEL, references};
+use netfit::providers::{Kind, Role, kind_of};
+use netfit::reader::Reference;
+
+use super::{Cause, Lookup, Lookups, cluster_kind};
+use crate::kinds;
+use crate::tree::{items_at, text_at};
+
+/// Each is a round trip to the API server. The machines of further templates go uncounted.
+const MOST_REFERENCES: usize = 64;
+
+/// The subject itself is left out, even if it is stored already.
+pub fn read(subject: &Object, kind: &Kind, lookups: &Lookups) -> Lookup<Vec<Object>> {
+    let mut family = Family { subject, lookups, members: Vec::new(), followed: 0 };
+    match kind.role {
+        Role::Addon(_) => {
+            family.add_listed(kind, subject.namespace.as_deref().unwrap_or_default(), &|_| true)?
+        }
+        Role::Infrastructure(_) | Role::ControlPlane(_) if subject.is_template() => {}
+        _ => family.add_cluster(kind)?,
+    }
+    Ok(family.members)
+}
+
+pub fn is_same(one: &Object, other: &Object) -> bool {
+    one.name == other.name && one.namespace == other.namespace && one.is(&other.group, &other.kind)
+}
+
+/// Calls `visit` for each object that `from` names in its own namespace.
+pub fn each_reference(from: &Object, visit: &mut dyn FnMut(&Reference)) {
+    let Some(kind) = kinds::of(from) else { return };
+    let ignored = Log::default();
+    references::outgoing(from, kind.role, &ignored)
+        .filter(|reference| reference.namespace.is_none_or(|named| Some(named) == from.namespace.as_deref()))
+        .for_each(|reference| visit(&reference));
+}
+
+fn refers_to(from: &Object, target: &Object) -> bool {
+    let mut found = false;
+    if from.namespace == target.namespace {
+        each_reference(from, &mut |to| found |= to.name == target.name && target.is(to.group, to.kind));
+    }
+    found
+}
+
+pub fn owning_cluster(object: &Object) -> Option<&str> {
+    let mut owners = items_at(&object.root, "metadata.ownerReferences").iter();
+    text_at(owners.find(|owner| text_at(owner, "kind") == Some("Cluster"))?, "name")
+}
+
+struct Family<'a> {
+    subject: &'a Object,
+    lookups: &'a Lookups<'a>,
+    members: Vec<Object>,
+    followed: usize,
+}
+
+impl Family<'_> {
+    fn add_cluster(&mut self, kind: &Kind) -> Lookup<()> {
+        let name = match kind.role {
+            Role::Cluster => Some(self.subject.name.to_string()),
+            _ => self.find_cluster(self.subject, kind.role)?.map(|cluster| {
+                let name = cluster.name.to_string();
+                self.members.push(cluster);
+                name
+            }),
+        };
+        if let Some(name) = &name {
+            for kind in kinds::all().filter(|kind| kinds::is_counted_group(kind)) {
+                self.add_listed(kind, name, &|group| text_at(&group.root, "spec.clusterName") == Some(name))?;
+            }
+        }
+        let mut position = 0;
+        let mut next = Some(self.subject.clone());
+        while let Some(member) = next {
+            self.follow(&member)?;
+            next = self.members.get(position).cloned();
+            position += 1;
+        }
+        Ok(())
+    }
+
+    fn add_listed(&mut self, kind: &Kind, mentioned: &str, belongs: &dyn Fn(&Object) -> bool) -> Lookup<()> {
+        let listed = self.list_mentioning(kind, mentioned)?;
+        self.members
+            .extend(listed.into_iter().filter(|other| !is_same(other, self.subject) && belongs(other)));
+        Ok(())
+    }
+
+    /// The objects in the subject's namespace whose text has `name` as a value, or all for an empty name.
+    fn list_mentioning(&self, kind: &Kind, name: &str) -> Lookup<Vec<Object>> {
+        let quoted = format!("\"{name}\"");
+        match self.lookups.list(kind, &mut |text| name.is_empty() || text.contains(&quoted)) {
+            // MachinePool and KubeadmControlPlane are optional, and without a CRD there are none.
+            Err(failure) if failure.cause == Cause::NotServed && kind.name != "MachineDeployment" => {
+                Ok(Vec::new())
+            }
+            listed => {
+                Ok(listed?.into_iter().filter(|other| other.namespace == self.subject.namespace).collect())
+            }
+        }
+    }
+
+    fn get(&self, kind: &Kind, spelled: &str, name: &str) -> Lookup<Option<Object>> {
+        self.lookups.get(kind, spelled, self.subject.namespace.as_deref().unwrap_or("default"), name)
+    }
+
+    fn cluster_named(&self, name: Option<&str>) -> Lookup<Option<Object>> {
+        cluster_kind().zip(name).map_or(Ok(None), |(kind, name)| self.get(kind, kind.name, name))
+    }
+
+    fn find_cluster(&self, of: &Object, role: Role) -> Lookup<Option<Object>> {
+        let claimed = owning_cluster(of).or(of.label(CLUSTER_NAME_LABEL));
+        match role {
+            Role::Group => self.cluster_named(text_at(&of.root, "spec.clusterName")),
+            Role::Machine(_) => {
+                for kind in kinds::all().filter(|kind| kinds::scales(kind) && kind.name != "MachineSet") {
+                    if let Some(user) =
+                        self.list_mentioning(kind, &of.name)?.iter().find(|user| refers_to(user, of))
+                    {
+                        return self.find_cluster(user, kind.role);
+                    }
+                }
+                self.cluster_named(claimed)
+            }
+            _ => match self.cluster_named(claimed.or(Some(&of.name)))? {
+                Some(cluster) if refers_to(&cluster, of) => Ok(Some(cluster)),
+                _ => Ok(self.lookups.clusters()?.iter().find(|cluster| refers_to(cluster, of)).cloned()),
+            },
+        }
+    }
+
+    /// Adds what `from` refers to, if the core knows its kind.
+    fn follow(&mut self, from: &Object) -> Lookup<()> {
+        let mut wanted = Vec::new();
+        each_reference(from, &mut |to| {
+            let known = kind_of(to.group, to.kind).filter(|(_, kind)| kinds::is_judged(kind));
+            wanted.extend(known.map(|(_, kind)| (kind, to.kind.to_owned(), to.name.to_owned())));
+        });
+        for (kind, spelled, name) in wanted {
+            let is_it = |object: &Object| object.name == name && object.is(kind.group, &spelled);
+            if self.followed < MOST_REFERENCES && !is_it(self.subject) && !self.members.iter().any(is_it) {
+                self.followed += 1;
+                self.members.extend(self.get(kind, &spelled, &name)?);
+            }
+        }
+        Ok(())
+    }
+}
