@@ -67,7 +67,12 @@ pub fn explain(topic: &Topic) -> String {
         let shown = match line.strip_prefix("```") {
             Some(tag) => {
                 in_example = !in_example;
-                let Some((_, role)) = tag.split_once(' ') else { continue };
+                // The page's own headings say which example is bad and which good.
+                let Some((_, role)) =
+                    tag.split_once(' ').filter(|(_, role)| !matches!(*role, "bad" | "good"))
+                else {
+                    continue;
+                };
                 paint(DIM, &format!("    # {role}"))
             }
             None if line.is_empty() => String::new(),

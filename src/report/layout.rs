@@ -72,12 +72,16 @@ fn address_row(branch: &str, address: &AddressLayout) -> Row {
 
 fn headroom(range: &RangeLayout) -> Cell {
     match (range.needed.filter(|needed| *needed > 0), range.usable, &range.largest_free) {
+        (_, _, Some(free)) => (PLAIN, format!("largest free {free}")),
+        (Some(needed), Some(usable), _) if range.role == RangeRole::Network => {
+            (PLAIN, format!("{} of {} in subnets", amount(needed), amount(usable)))
+        }
         (Some(needed), Some(usable), _) => (
             if needed > usable { ERROR } else { PLAIN },
             format!("needs {} of {}", amount(needed), amount(usable)),
         ),
         (Some(needed), None, _) => (PLAIN, format!("needs {}", amount(needed))),
-        (None, _, Some(free)) => (PLAIN, format!("largest free {free}")),
+
         (None, Some(usable), None) => (PLAIN, format!("{} usable", amount(usable))),
         (None, None, None) => (PLAIN, String::new()),
     }
@@ -98,6 +102,7 @@ fn origin(origin: RangeOrigin, note: Option<&str>) -> Cell {
         RangeOrigin::Unknown => (WARNING, "unknown"),
     };
     let text = match note {
+        Some(note) if origin == RangeOrigin::Inventory => format!("from {note}"),
         Some(note) if note.contains(word) => note.to_owned(),
         Some(note) => format!("{word}: {note}"),
         None => word.to_owned(),

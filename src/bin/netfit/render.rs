@@ -15,7 +15,8 @@ use crate::walk::Root;
 use crate::{files, process};
 
 /// Signs, in lower case, that a tool's message quotes the data that it failed on.
-const QUOTING: [&str; 6] = ["secret", "literal", "map[", "{\"", "content", "hcloud_cluster_config"];
+const QUOTING: [&str; 7] =
+    ["secret", "with config", "literal", "map[", "{\"", "content", "hcloud_cluster_config"];
 
 /// `found` says where `files` are. The sources of what fails to render stay, and are checked as they are.
 pub fn replace(files: &mut Vec<File>, found: &[Root], console: &Console) -> Vec<Rendering> {
@@ -46,10 +47,9 @@ pub fn replace(files: &mut Vec<File>, found: &[Root], console: &Console) -> Vec<
 }
 
 fn invocation(root: &RenderRoot) -> [&str; 3] {
-    let folder = if root.folder.is_empty() { "." } else { &root.folder };
     match root.tool {
-        Renderer::Kustomize => ["kustomize", "build", folder],
-        Renderer::Helm => ["helm", "template", folder],
+        Renderer::Kustomize => ["kustomize", "build", &root.folder],
+        Renderer::Helm => ["helm", "template", &root.folder],
     }
 }
 
