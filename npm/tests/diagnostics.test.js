@@ -107,6 +107,7 @@ kind: HetznerCluster
 metadata: {name: birch}
 spec:
   controlPlaneRegions: [fsn1]
+  controlPlaneLoadBalancer: {region: fsn1}
   hcloudNetwork: {enabled: true, id: 42}
 `;
   const subnets = [

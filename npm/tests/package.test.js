@@ -186,7 +186,10 @@ test("utf16Offsets finds a value however the file was saved", () => {
     apiVersion: "cluster.x-k8s.io/v1beta1",
     kind: "Cluster",
     metadata: { name: "birch" },
-    spec: { clusterNetwork: { pods: { cidrBlocks: ["10.9.0.0/244"] } } },
+    spec: {
+      infrastructureRef: { kind: "AzureCluster", name: "birch" },
+      clusterNetwork: { pods: { cidrBlocks: ["10.9.0.0/244"] } },
+    },
   });
   for (const clean of [OUTSIDE, wide, json]) {
     for (const text of [clean, `\ufeff${clean}`, clean.replaceAll("\n", "\r\n")]) {

@@ -13,7 +13,10 @@ function plain(value: string, range: Range): Hover {
 function layoutHover({ project, source }: View, position: Position): Hover | undefined {
   const here = (project.analysis?.layout.clusters ?? [])
     .flatMap(({ ranges }) => ranges)
-    .filter(({ location }) => location.file === source.path && location.line === position.line + 1)
+    .filter(
+      ({ cidr, location }) =>
+        cidr !== null && location.file === source.path && location.line === position.line + 1,
+    )
     .filter(({ location }) => holds(source.firstLine(location), position));
   // A default is located at its nearest written parent, which may start with a written range.
   const written = here.filter(({ origin }) => origin !== "default");
