@@ -55,10 +55,15 @@ impl<'a> Vpc<'a> {
                 .map(|prefix| Fact::defaulted(prefix, AUTOMATIC_PREFIX, &vpc.region))
                 .collect();
         }
+        // A region has one VPC of a name.
+        let by_name = || {
+            let name = source.written().filter(|name| name.is_known)?;
+            Some(format!("ibmcloud/vpc/{}/{name}", region_name?).into())
+        };
         vpc.position = cluster.add_network(Network {
             name: name.clone(),
             place: place.clone(),
-            identity: id.as_ref().map(|id| format!("ibmcloud/vpc/{id}").into()),
+            identity: id.as_ref().map(|id| format!("ibmcloud/vpc/{id}").into()).or_else(by_name),
             ranges,
             limits: &VPC_LIMITS,
             lifecycle: lifecycle.clone(),

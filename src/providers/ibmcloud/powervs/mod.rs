@@ -99,7 +99,7 @@ fn add_surroundings(cloud: &Cloud, cluster: &mut Cluster, spec: &Spec) {
         }
         let (default_name, status) = (cloud.default_name(suffix), cloud.status(status));
         let resolved = cloud.resolve(source, &Wanted { kind, default_name, status, ..Wanted::default() });
-        let is_shared = source.mode == Mode::Reference && source.written().is_some_and(|key| key.is_known);
+        let is_shared = source.written().is_some_and(|key| key.is_known);
         if kind == "transit-gateway" && is_shared {
             let identity = Some(format!("ibmcloud/transit-gateway/{}", resolved.name).into());
             for network in &mut cluster.networks {

@@ -168,7 +168,7 @@ pub fn add_network(cloud: &Cloud, cluster: &mut Cluster, resolved: &Resolved, ad
         pools: record.and_then(pools),
         ranges,
         limits: &POWERVS_LIMITS,
-        lifecycle: part_of(lifecycle),
+        lifecycle: lifecycle.clone(),
         // The DHCP server's own address.
         likely_overhead: name.starts_with(SERVER_AFFIXES.0).into(),
         ..Subnet::default()
