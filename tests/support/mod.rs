@@ -101,7 +101,11 @@ impl Case {
     }
 
     fn messages(&self) -> Vec<String> {
-        self.report().findings.iter().map(|finding| format!("{}. {}", finding.message, finding.help)).collect()
+        self.report()
+            .findings
+            .iter()
+            .map(|finding| format!("{}. {}", finding.message, finding.help))
+            .collect()
     }
 
     /// The input after every fix, those that overwrite included.
@@ -123,7 +127,13 @@ impl Case {
             let (role, origin) = (word(range.role), word(range.origin));
             format!("{role} {} {} {origin}", range.name, range.cidr.as_deref().unwrap_or("?"))
         };
-        api::show(&self.0).unwrap().clusters.into_iter().flat_map(|cluster| cluster.ranges).map(line).collect()
+        api::show(&self.0)
+            .unwrap()
+            .clusters
+            .into_iter()
+            .flat_map(|cluster| cluster.ranges)
+            .map(line)
+            .collect()
     }
 
     /// `TYPE NAME ACTION ON-DELETE READY` for each resource that `plan` lists.
@@ -133,7 +143,13 @@ impl Case {
             let (action, on_delete) = (word(resource.action), word(resource.on_delete));
             format!("{} {} {action} {on_delete} {ready}", resource.kind, resource.name)
         };
-        api::plan(&self.0).unwrap().clusters.into_iter().flat_map(|cluster| cluster.resources).map(line).collect()
+        api::plan(&self.0)
+            .unwrap()
+            .clusters
+            .into_iter()
+            .flat_map(|cluster| cluster.resources)
+            .map(line)
+            .collect()
     }
 }
 

@@ -4,11 +4,11 @@ use super::fields::{Named, Unique, choice, plain_name, refuse, required};
 use super::rules::bastion_subnet;
 use super::subnets::{self, Request};
 use super::vnet::Vnet;
-use super::{endpoints, limits, load_balancers, security_rules};
+use super::{endpoints, limits, load_balancers, peerings, security_rules};
 use crate::finding::Log;
-use crate::model::{Cluster, Lifecycle, Peer, SubnetRole};
+use crate::model::{Cluster, SubnetRole};
 use crate::reader::{Field, Reader};
-use crate::rules::{duplicate_entry, invalid_value, missing_field};
+use crate::rules::{duplicate_entry, missing_field};
 
 pub fn read(reader: &Reader, cluster: &mut Cluster) {
     let spec = reader.spec();
@@ -33,7 +33,7 @@ pub fn read(reader: &Reader, cluster: &mut Cluster) {
     let request = requested_vnet(&spec, &owner);
     let vnet = Vnet::find(reader, &request, &group);
     vnet.add(reader, cluster, &request, &requests);
-    read_peerings(reader, cluster, &vnet, &request, &group);
+    peerings::read(reader, cluster, &vnet, &request.field.get("peerings"));
 
     for (position, subnet) in requests.iter().enumerate() {
         if position == listed {
@@ -102,42 +102,5 @@ fn check_template_subnets(reader: &Reader) {
         let remedy =
             "A template needs a named subnet of each of those two roles, even beside a cluster subnet.";
         refuse(reader, fault.error_if(!roles.is_empty()), remedy);
-    }
-}
-
-fn read_peerings(
-    reader: &Reader,
-    cluster: &mut Cluster,
-    vnet: &Vnet,
-    request: &Request,
-    cluster_group: &Named,
-) {
-    let mut seen = Unique::default();
-    for peering in request.field.get("peerings").items() {
-        let field = peering.get("remoteVnetName");
-        required(reader, &field, "the peering's remoteVnetName");
-        let name = Named::read(&field, Named::default);
-        let group = Named::read(&peering.get("resourceGroup"), || cluster_group.clone());
-        if name.text.is_empty()
-            || !seen.admit(reader, "peering", &format!("{}/{}", group.text, name.text), &field)
-        {
-            continue;
-        }
-        let peer: Peer = vnet.peer(reader, &field, &group, &name);
-        let Some(network) = cluster.networks.last_mut() else { return };
-        if peer.identity.is_some() && peer.identity == network.identity {
-            let fault = invalid_value::RULE.at(&field, format!("vnet `{}` is peered with itself", name.text));
-            reader
-                .report(fault.help("Azure refuses the peering. Name the other vnet, and its resourceGroup."));
-            continue;
-        }
-        let is_missing = reader.log.has_fault_at(&peer.place);
-        // The inventory may show the peering as well, once it is made.
-        network.peers.retain(|known| !known.place.eq(&network.place) || known.identity != peer.identity);
-        network.peers.push(peer);
-        load_balancers::add_resource(reader, cluster, "peering", name.text, &field);
-        if let Some(resource) = cluster.resources.last_mut().filter(|_| is_missing) {
-            resource.lifecycle = Lifecycle::missing().because("The remote vnet does not exist.");
-        }
     }
 }

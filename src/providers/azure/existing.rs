@@ -1,6 +1,5 @@
 //! Where the manifest and a resource in the inventory disagree.
 
-use super::fields::Named;
 use super::inventory::property;
 use super::subnets::Request;
 use crate::finding::{Edit, Fault};
@@ -13,7 +12,7 @@ use crate::wording::all_of;
 /// Returns the real ranges.
 pub fn compare(reader: &Reader, request: &Request, record: &Record) -> Blocks {
     let (field, name) = (request.ranges_field(), &record.name);
-    let is_list = request.ranges_key == "cidrBlocks";
+    let is_list = !request.is_aks;
     let actual = record.blocks(&if is_list { field.item(0) } else { field.clone() });
     let (written, real) = (request.ranges.to_set(), actual.to_set());
     // AKS has room for only one of the ranges.
@@ -42,8 +41,7 @@ pub fn compare(reader: &Reader, request: &Request, record: &Record) -> Blocks {
 /// The edit that writes what the inventory says.
 pub fn real_ranges(request: &Request, record: &Record) -> Edit {
     let mut ranges = record.ranges.iter().map(|range| Json::from(range.to_string()));
-    let value =
-        if request.ranges_key == "cidrBlocks" { ranges.collect() } else { ranges.next().unwrap_or_default() };
+    let value = if !request.is_aks { ranges.collect() } else { ranges.next().unwrap_or_default() };
     Edit::set(&request.ranges_field(), value)
 }
 
@@ -76,16 +74,4 @@ pub fn addresses_of_others(reader: &Reader, subnet: &Record) -> u64 {
         !marks.iter().any(|mark| id.contains(mark))
     };
     property(&subnet.details, "ipConfigurations").items_at("").iter().filter(is_foreign).count() as u64
-}
-
-/// Whether a cluster in the input has a vnet of this name, by default or as written.
-pub fn may_create(reader: &Reader, vnet: &Named) -> bool {
-    reader.store.current().filter(|object| object.kind.starts_with("Azure")).any(|object| {
-        let written =
-            ["spec.networkSpec.vnet.name", "spec.virtualNetwork.name"].map(|path| object.root.at(path));
-        match written.into_iter().flatten().next() {
-            Some(name) => name.as_str() == Some(&vnet.text),
-            None => vnet.text.strip_suffix("-vnet").unwrap_or(&vnet.text) == object.name,
-        }
-    })
 }

@@ -2,10 +2,10 @@
 
 use std::net::{IpAddr, Ipv4Addr};
 
-use super::fields::{Named, Unique, choice, plain_name, refuse, within};
+use super::fields::{Named, Unique, choice, plain_name, readiness, refuse, within};
 use super::rules::default_api_address;
 use super::subnets::has_control_plane;
-use super::vnet::{Vnet, readiness};
+use super::vnet::Vnet;
 use crate::finding::Edit;
 use crate::model::{Cluster, Fact, FixedAddress, Lifecycle, Resource, SubnetRole};
 use crate::object::Text;

@@ -3,7 +3,7 @@
 use super::fields::{exclusive, within};
 use super::limits;
 use crate::finding::{Edit, Gap};
-use crate::model::{Cluster, Group, GroupRole, Lifecycle, Placement, Ranges, Subnet, SubnetRole};
+use crate::model::{Cluster, Fact, Group, GroupRole, Lifecycle, Placement, Ranges, Subnet, SubnetRole};
 use crate::object::Text;
 use crate::reader::{Field, Reader, Update};
 use crate::rules::{ambiguous_match, missing_field, unresolved_reference};
@@ -125,8 +125,7 @@ pub fn named_subnet(reader: &Reader, cluster: &mut Cluster, field: &Field, are_k
     let is_it = |(foreign, _): &mut (Text, _)| foreign.eq_ignore_ascii_case(text);
     let ranges: Vec<_> = network.foreign_subnets.extract_if(.., is_it).map(|(_, range)| range).collect();
     if !ranges.is_empty() {
-        let actual =
-            ranges.into_iter().map(|range| crate::model::Fact { place: field.place(), ..range }).collect();
+        let actual = ranges.into_iter().map(|range| Fact { place: field.place(), ..range }).collect();
         let subnet = Subnet {
             name: text.into(),
             place: field.place(),

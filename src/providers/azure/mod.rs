@@ -11,6 +11,8 @@ mod layout;
 mod limits;
 mod load_balancers;
 mod machines;
+mod ownership;
+mod peerings;
 mod rules;
 mod security_rules;
 mod subnets;

@@ -23,8 +23,8 @@ pub struct Request<'a> {
     /// Unwritten for a subnet that the webhook appends.
     pub field: Field<'a>,
     pub name: Named,
-    /// `cidrBlocks`, or AKS's single `cidrBlock`.
-    pub ranges_key: &'static str,
+    /// AKS has one `cidrBlock` instead of a list, and its controller writes nothing back.
+    pub is_aks: bool,
     pub ranges: Blocks,
     /// Whether the ranges are the default, which says nothing of an existing resource. At admission the
     /// default is already written in, so this goes by value.
@@ -50,11 +50,11 @@ impl<'a> Request<'a> {
             (written, _) => written,
         };
         let is_stand_in = default.is_some_and(|(block, _)| is_only(&ranges, block));
-        Self { field, name, ranges_key: "cidrBlocks", ranges, is_stand_in, role: SubnetRole::Other, limits }
+        Self { field, name, is_aks: false, ranges, is_stand_in, role: SubnetRole::Other, limits }
     }
 
     pub fn ranges_field(&self) -> Field<'a> {
-        self.field.get(self.ranges_key)
+        self.field.get(if self.is_aks { "cidrBlock" } else { "cidrBlocks" })
     }
 }
 

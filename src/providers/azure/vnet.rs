@@ -6,22 +6,17 @@ use std::net::IpAddr;
 use rustc_hash::FxHashMap;
 
 use super::fields::Named;
-use super::inventory::{self, GROUP, INTERFACE, property};
+use super::inventory::{self, INTERFACE, property};
+use super::ownership::{OWNED_TAG, is_owned};
 use super::rules::mistyped_name;
 use super::subnets::Request;
-use super::{ID, existing};
+use super::{ID, existing, peerings};
 use crate::finding::{Gap, Unknown};
 use crate::inventory::{Found, JsonExt, NETWORK, Record, SUBNET, View};
-use crate::model::{
-    Action, Blocks, Cluster, Fact, Lifecycle, Network, OnDelete, Peer, Ranges, Subnet, SubnetRole,
-};
+use crate::model::{Blocks, Cluster, Fact, Network, Ranges, Subnet, SubnetRole};
 use crate::object::Text;
 use crate::reader::{Field, Reader};
-use crate::rules::{resource_mismatch, unresolved_reference};
-
-const OWNED_TAG: &str = "sigs.k8s.io_cluster-api-provider-azure_cluster_";
-/// CAPZ puts it on what it creates, beside the owned tag.
-const ROLE_TAG: &str = "sigs.k8s.io_cluster-api-provider-azure_role";
+use crate::rules::resource_mismatch;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Presence {
@@ -36,16 +31,12 @@ pub enum Presence {
 pub struct Vnet<'a> {
     pub presence: Presence,
     pub record: Option<&'a Record>,
-    inventory: View<'a>,
+    pub inventory: View<'a>,
     /// Empty if the manifest leaves it to the identity.
-    subscription: Named,
-    group: Named,
-    cluster_group: Named,
-    is_absent: bool,
-}
-
-pub fn owned_tag(cluster: &str) -> String {
-    format!("{OWNED_TAG}{cluster}")
+    pub subscription: Named,
+    pub group: Named,
+    pub cluster_group: Named,
+    pub is_absent: bool,
 }
 
 /// What the manifest alone tells. The controller writes `id` and `tags` into the spec.
@@ -74,9 +65,10 @@ impl<'a> Vnet<'a> {
         let unstated = || Named { text: Text::default(), is_known: true };
         let subscription = Named::read(&reader.spec().get("subscriptionID"), unstated);
         let mut vnet = Self {
-            presence: match request.ranges_key {
-                "cidrBlocks" => presence_in_spec(&request.field, cluster_group),
-                _ => presence_by_group(&request.field, cluster_group),
+            presence: if request.is_aks {
+                presence_by_group(&request.field, cluster_group)
+            } else {
+                presence_in_spec(&request.field, cluster_group)
             },
             record: None,
             inventory: reader.inventory(ID).in_account(subscription.known().unwrap_or_default()),
@@ -100,7 +92,7 @@ impl<'a> Vnet<'a> {
         vnet
     }
 
-    fn look_up(&self, group: &Named, name: &Named) -> Found<'a> {
+    pub fn look_up(&self, group: &Named, name: &Named) -> Found<'a> {
         let (Some(group), Some(name)) = (group.known(), name.known()) else { return Found::Unknown };
         let is_it = |record: &Record| {
             Some(record.name.eq_ignore_ascii_case(name) && record.parent.eq_ignore_ascii_case(group))
@@ -108,7 +100,7 @@ impl<'a> Vnet<'a> {
         self.inventory.find(NETWORK, &is_it)
     }
 
-    fn identity(&self, group: &Named, name: &Named) -> Option<Text> {
+    pub fn identity(&self, group: &Named, name: &Named) -> Option<Text> {
         Some(identity(self.subscription.known()?, group.known()?, name.known()?))
     }
 
@@ -126,7 +118,7 @@ impl<'a> Vnet<'a> {
         let mut others: FxHashMap<Text, &Record> = FxHashMap::default();
         if let Some(record) = self.record {
             existing::check_location(reader, record);
-            network.peers = self.listed_peers(record, &network);
+            network.peers = peerings::listed(self, record, &network);
             others.extend(self.inventory.children(SUBNET, record).map(|one| (one.name.to_lowercase(), one)));
         } else if self.is_absent {
             mistyped_name::check_vnet(reader, request, &self.group, &self.inventory);
@@ -196,99 +188,13 @@ impl<'a> Vnet<'a> {
     /// Once the controller has written an id it has written the real ranges too, except the bastion's.
     fn hides_ranges(&self, reader: &Reader, request: &Request) -> bool {
         let written_back = || {
-            request.ranges_key == "cidrBlocks"
+            !request.is_aks
                 && request.role != SubnetRole::Bastion
                 && request.field.get("id").is_mentioned()
                 && request.ranges_field().is_mentioned()
                 && reader.is_live()
         };
         matches!(self.presence, Presence::Likely | Presence::Borrowed) && !written_back()
-    }
-
-    fn lifecycle(&self, reader: &Reader) -> Lifecycle {
-        let ready = self.record.and_then(inventory::is_ready).or_else(|| readiness(reader));
-        if reader.is_externally_managed() {
-            let lifecycle =
-                if self.is_absent { Lifecycle::missing() } else { Lifecycle::borrowed().ready(ready) };
-            return lifecycle.because("The managed-by annotation stops the provider from touching it.");
-        }
-        let deleted = Lifecycle::new(Action::Adopt, OnDelete::Delete);
-        let lifecycle = match (self.presence, self.record) {
-            (Presence::New, _) => Lifecycle::created(),
-            (Presence::Likely, _) => Lifecycle::default().because("It is adopted if it exists, and else created."),
-            (Presence::Owned, Some(record)) if !reader.is_live() => Lifecycle {
-                made_by_controller: inventory::tag(record, ROLE_TAG).is_some(),
-                ..deleted.because("It has this cluster's owned tag. Remove the tag to keep it.")
-            },
-            (Presence::Owned, _) => Lifecycle { made_by_controller: true, ..Lifecycle::created() },
-            _ if self.owns_group(reader, &self.group) && self.owns_group(reader, &self.cluster_group) => deleted
-                .because("Its resource group has this cluster's owned tag and is deleted whole. Move it elsewhere."),
-            _ => Lifecycle::borrowed().because("It exists, without this cluster's owned tag."),
-        };
-        lifecycle.ready(ready)
-    }
-
-    fn owns_group(&self, reader: &Reader, group: &Named) -> bool {
-        self.inventory
-            .all(GROUP)
-            .any(|record| record.name.eq_ignore_ascii_case(&group.text) && is_owned(reader, record))
-    }
-
-    fn subnet_lifecycle(
-        &self,
-        reader: &Reader,
-        vnet: &Lifecycle,
-        is_new: bool,
-        record: Option<&Record>,
-    ) -> Lifecycle {
-        // Being deleted with the vnet is said once, of the vnet.
-        let like_vnet =
-            Lifecycle { note: "", made_by_controller: vnet.on_delete == OnDelete::Delete, ..*vnet };
-        match (record, self.presence) {
-            (Some(record), _) => like_vnet.ready(inventory::is_ready(record).or(vnet.ready)),
-            (_, Presence::New) => Lifecycle { made_by_controller: false, ..like_vnet },
-            _ if is_new && reader.is_externally_managed() => Lifecycle::missing(),
-            _ if is_new => Lifecycle::created().because("The vnet has no subnet of this name."),
-            (_, Presence::Owned) => like_vnet,
-            _ if reader.is_externally_managed() => like_vnet,
-            _ => Lifecycle::default().ready(readiness(reader)),
-        }
-    }
-
-    fn listed_peers(&self, record: &Record, network: &Network) -> Vec<Peer> {
-        let peer = |remote: Record| {
-            let stated = self.subscription.known().filter(|_| remote.account == record.account);
-            Peer {
-                identity: Some(identity(stated.unwrap_or(&remote.account), &remote.parent, &remote.name)),
-                ranges: remote.blocks(&network.place),
-                place: network.place.clone(),
-                name: remote.name,
-            }
-        };
-        inventory::peers(record).map(peer).collect()
-    }
-
-    /// A vnet that the manifest peers this one with.
-    pub fn peer(&self, reader: &Reader, field: &Field, group: &Named, name: &Named) -> Peer {
-        let found = self.look_up(group, name);
-        if let Found::Absent(file) = found {
-            let message = format!("{file} has no vnet `{}` in resource group `{}`", name.text, group.text);
-            let help = "The peering fails, and provisioning stalls, until that vnet exists. A peering's \
-                        resourceGroup defaults to the cluster's, not the vnet's.";
-            // A cluster in the same input may be about to create it.
-            reader.report(
-                unresolved_reference::RULE
-                    .at(field, message)
-                    .help(help)
-                    .error_if(!existing::may_create(reader, name)),
-            );
-        }
-        Peer {
-            name: name.text.clone(),
-            place: field.place(),
-            identity: self.identity(group, name),
-            ranges: found.one().map(|record| record.blocks(field)).unwrap_or_default(),
-        }
     }
 
     /// Reports a fixed address that something other than `owner` holds.
@@ -309,17 +215,8 @@ impl<'a> Vnet<'a> {
     }
 }
 
-fn identity(subscription: &str, group: &str, name: &str) -> Text {
+pub fn identity(subscription: &str, group: &str, name: &str) -> Text {
     let mut identity = Text::from([ID, subscription, group, name].join("/"));
     identity.make_ascii_lowercase();
     identity
-}
-
-fn is_owned(reader: &Reader, record: &Record) -> bool {
-    inventory::tag(record, &owned_tag(reader.cluster_name())) == Some("owned")
-}
-
-/// `status.ready` of a live object.
-pub fn readiness(reader: &Reader) -> Option<bool> {
-    reader.object.root.at("status.ready")?.as_str()?.parse().ok()
 }

@@ -1,13 +1,13 @@
 //! GCPManagedCluster and GCPManagedControlPlane. GKE is never given the Cluster's own ranges.
 
 use super::cluster::{read_network, region_of};
-use super::fields::{Named, address_or_range, refuse};
+use super::fields::{Named, address_or_range, readiness, refuse};
 use super::inventory::is_made_by_gke;
 use super::limits;
 use super::machines::size_only;
 use super::rules::gke_range_overlap;
 use super::subnets::{Listed, listed};
-use super::vpc::{Vpc, readiness};
+use super::vpc::Vpc;
 use crate::finding::Edit;
 use crate::model::{Blocks, Cluster, Fact, Lifecycle, NodeMasks, Subnet, SubnetRole};
 use crate::reader::{Field, Reader};

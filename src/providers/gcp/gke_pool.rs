@@ -84,7 +84,7 @@ fn read_pod_range(
             let mut others =
                 whole.into_iter().flat_map(|(what, blocks)| blocks.iter().map(move |other| (what, other)));
             if let Some(other) = others.find(|(_, other)| other.value.overlaps(&range.value)) {
-                gke_range_overlap::report(reader, "pool's pod", range, other, true);
+                reader.report(gke_range_overlap::fault("pool's pod", range, other, true));
             }
         }
         let added =

@@ -1,7 +1,8 @@
 //! A GCPCluster's API load balancers. The internal one takes an address in one of the listed subnets.
 
+use super::fields::readiness;
 use super::subnets::{Listed, listed};
-use super::vpc::{Vpc, readiness};
+use super::vpc::Vpc;
 use crate::finding::Severity;
 use crate::model::{Cluster, FixedAddress, Lifecycle, Resource};
 use crate::reader::{Field, Reader};

@@ -3,11 +3,11 @@
 use ipnet::IpNet;
 use rustc_hash::FxHashSet;
 
-use super::fields::{Named, Unique, choice};
+use super::fields::{Named, Unique, choice, readiness};
 use super::inventory::{primary_range, secondary_name, secondary_ranges};
 use super::limits;
 use super::rules::auto_mode_range;
-use super::vpc::{Mode, Vpc, is_own_description, made_by_controller, readiness};
+use super::vpc::{Mode, Vpc, is_own_description, made_by_controller};
 use crate::address::parse_cidr;
 use crate::inventory::{JsonExt, Record, SUBNET};
 use crate::model::{Action, Blocks, Cluster, Fact, Lifecycle, OnDelete, Ranges, Subnet, SubnetRole};

@@ -2,7 +2,7 @@
 //! inventory tells which will happen. It has no range of its own.
 
 use super::ID;
-use super::fields::Named;
+use super::fields::{Named, readiness};
 use super::inventory::{network_id, network_id_of, segment, subnet_id};
 use crate::finding::{Gap, Unknown};
 use crate::inventory::{Found, JsonExt, NETWORK, Record, SUBNET, View};
@@ -190,8 +190,4 @@ pub fn made_by_controller(reader: &Reader) -> Lifecycle {
     let lifecycle =
         Lifecycle::new(action, OnDelete::Delete).because("The provider made it for a cluster of this name.");
     Lifecycle { made_by_controller: true, ..lifecycle }
-}
-
-pub fn readiness(reader: &Reader) -> Option<bool> {
-    reader.object.root.at("status.ready")?.as_str()?.parse().ok()
 }

@@ -38,7 +38,7 @@ pub fn requests<'a>(spec: &Field<'a>, owner: &Named, is_template: bool) -> [Requ
         Request {
             name: Named::read(&field.get("name"), || owner.clone()),
             field,
-            ranges_key: "cidrBlock",
+            is_aks: true,
             is_stand_in: is_only(&ranges, plain.0) || is_only(&ranges, overlay.0),
             role: SubnetRole::Other,
             limits: ranges::vnet_limits(&ranges),

@@ -1,6 +1,7 @@
-use crate::address::{AddressSet, Cidr, Family, FreeBlocks, PRIVATE};
+use crate::address::Cidr;
 use crate::finding::declare_rule;
 use crate::model::{Cluster, Subnet};
+use crate::planner::repair::offer_cluster_range;
 use crate::reader::Reader;
 
 declare_rule! {
@@ -70,19 +71,10 @@ pub fn check(reader: &Reader, cluster: &Cluster, position: usize) {
         else {
             continue;
         };
-        let mut fault = RULE
+        let fault = RULE
             .at(services, format!("the service range {services} overlaps subnet `{name}`, {range}"))
             .also(*range, "the subnet")
             .help("AKS refuses the cluster. Give the services a range that no subnet of the vnet has.");
-        let networks = cluster.networks.iter().flat_map(|network| network.ranges.effective().iter());
-        let taken = subnets.iter().map(|(_, range, _)| *range).chain(networks).chain(cluster.pods.iter());
-        let free =
-            PRIVATE.into_iter().collect::<AddressSet>().without(&taken.map(|range| range.value).collect());
-        if let Some(block) =
-            FreeBlocks::new(&free, Family::V4).take(16).filter(|_| services.value.addr().is_ipv4())
-        {
-            fault = fault.fix_to(block);
-        }
-        reader.report(fault.error_if(*is_certain));
+        reader.report(offer_cluster_range(fault.error_if(*is_certain), cluster, &cluster.services, services));
     }
 }

@@ -1,6 +1,6 @@
 use ipnet::IpNet;
 
-use crate::finding::declare_rule;
+use crate::finding::{Edit, declare_rule};
 use crate::model::Subnet;
 use crate::providers::azure::subnets::{BASTION_NAME, Request};
 use crate::reader::Reader;
@@ -55,7 +55,7 @@ pub fn check(reader: &Reader, request: &Request, subnet: Option<&Subnet>) {
             // At the list, so that it does not hide a worse fault in the range itself.
             let fault =
                 RULE.at(&request.ranges_field(), format!("the bastion subnet {range} is smaller than /26"));
-            let edit = crate::finding::Edit::set(range, wider.trunc().to_string());
+            let edit = Edit::set(range, wider.trunc().to_string());
             let fault = fault.warning().fix(format!("write {}", wider.trunc()), [edit]);
             reader.report(
                 fault.help("Azure documents /26 as the least for a new bastion, and it cannot grow later."),

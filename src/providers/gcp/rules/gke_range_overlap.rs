@@ -1,8 +1,9 @@
 use ipnet::IpNet;
 
 use crate::address::Cidr;
-use crate::finding::declare_rule;
+use crate::finding::{Fault, declare_rule};
 use crate::model::{Cluster, Fact, SubnetRole};
+use crate::planner::repair::offer_cluster_range;
 use crate::providers::gcp::inventory::{is_made_by_gke, is_secondary};
 use crate::reader::Reader;
 
@@ -45,13 +46,7 @@ declare_rule! {
     RULE = "gke-range-overlap", Error, OnRead
 }
 
-pub fn report(
-    reader: &Reader,
-    what: &str,
-    range: &Fact<IpNet>,
-    other: (&str, &Fact<IpNet>),
-    is_certain: bool,
-) {
+pub fn fault(what: &str, range: &Fact<IpNet>, other: (&str, &Fact<IpNet>), is_certain: bool) -> Fault {
     let (name, other) = other;
     let help = if is_certain {
         "GKE refuses ranges that overlap. Choose a free one, or only a size such as /16."
@@ -59,7 +54,7 @@ pub fn report(
         "GKE creates its secondary ranges itself and is likely to refuse this one. Declare it in one place only."
     };
     let fault = RULE.at(range, format!("the {what} range {range} overlaps {name}, {other}"));
-    reader.report(fault.also(other, name).help(help).error_if(is_certain));
+    fault.also(other, name).help(help).error_if(is_certain)
 }
 
 pub fn check(reader: &Reader, cluster: &Cluster) {
@@ -69,17 +64,18 @@ pub fn check(reader: &Reader, cluster: &Cluster) {
     let all = own.chain(foreign.map(|(name, range)| (name, range, is_secondary(name))));
     let all: Vec<_> = all.collect();
     let pods = cluster.pods.known.first();
-    for (what, range) in [("pod", pods), ("service", cluster.services.known.first())] {
-        let Some(range) = range else { continue };
+    for (what, blocks) in [("pod", &cluster.pods), ("service", &cluster.services)] {
+        let Some(range) = blocks.known.first() else { continue };
+        let report = |fault| reader.report(offer_cluster_range(fault, cluster, blocks, range));
         // A running cluster's own ranges are in the inventory.
         let overlapping = all.iter().filter(|(name, other, _)| {
             other.value.overlaps(&range.value) && !(is_made_by_gke(name) && other.value == range.value)
         });
         if let Some((name, other, is_secondary)) = overlapping.min_by_key(|(.., is_secondary)| is_secondary) {
-            report(reader, what, range, (&format!("`{name}`"), other), !is_secondary);
+            report(fault(what, range, (&format!("`{name}`"), other), !is_secondary));
         } else if let Some(pods) = pods.filter(|pods| what == "service" && pods.value.overlaps(&range.value))
         {
-            report(reader, what, range, ("the pod range", pods), true);
+            report(fault(what, range, ("the pod range", pods), true));
         }
     }
 }
