@@ -45,6 +45,10 @@ fn a_past_that_cannot_be_read_is_no_pass() {
     repository.run("netfit check --previous git:nowhere").exits(2).says("git:nowhere");
     repository.run("netfit check --previous git:--empty").exits(2);
     repository.run("netfit check - --previous git:main < prod/a.yaml").exits(2).says("no history");
+    repository
+        .run("netfit check prod <(cat prod/a.yaml) --previous git:main")
+        .exits(2)
+        .says("is not in the repository");
     repository.run("rm -rf .git; netfit check --previous git:main").exits(2).says("not a git repository");
 }
 

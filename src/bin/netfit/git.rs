@@ -24,8 +24,15 @@ pub fn files_at(
         let tree = unpack(&top, revision, scratch.path(), whole)?;
         let mut past = Vec::new();
         for root in roots {
-            // A signpost or a generated file may lie outside the repository.
-            let Ok(inside) = root.real.strip_prefix(&top) else { continue };
+            let Ok(inside) = root.real.strip_prefix(&top) else {
+                ensure!(
+                    root.is_context,
+                    "{} is not in the repository at {}",
+                    root.shown.display(),
+                    top.display()
+                );
+                continue;
+            };
             let real = tree.join(inside);
             if real.symlink_metadata().is_ok_and(|entry| !entry.is_symlink()) {
                 past.push(Root { real, ..root.clone() });
