@@ -15,7 +15,11 @@ pub const SUBNETS: &str = r#"{"Subnets": [
 
 pub fn vpcs(tags: Value) -> String {
     let block = |range: &str, state: &str| json!({"CidrBlock": range, "CidrBlockState": {"State": state}});
-    let blocks = [block("10.20.0.0/16", "associated"), block("100.64.0.0/16", "associated"), block("10.21.0.0/16", "disassociated")];
+    let blocks = [
+        block("10.20.0.0/16", "associated"),
+        block("100.64.0.0/16", "associated"),
+        block("10.21.0.0/16", "disassociated"),
+    ];
     json!({"Vpcs": [{"VpcId": "vpc-1", "CidrBlock": "10.20.0.0/16", "CidrBlockAssociationSet": blocks, "Tags": tags}]}).to_string()
 }
 
@@ -42,7 +46,10 @@ fn the_inventory_gives_associated_ranges() {
     let case = informed(alone(aws(borrowing(&["subnet-a", "subnet-a2"]))));
     case.is_clean().leaves_unchecked(&[]);
     let ranges = case.ranges().join("\n");
-    assert!(ranges.contains("100.64.0.0/16 inventory") && ranges.contains("2001:db8::/64 inventory"), "{ranges}");
+    assert!(
+        ranges.contains("100.64.0.0/16 inventory") && ranges.contains("2001:db8::/64 inventory"),
+        "{ranges}"
+    );
     assert!(!ranges.contains("10.21.0.0"), "{ranges}");
     plans(&case, "network vpc-1 adopt keep ready");
     plans(&case, "subnet subnet-a adopt keep ready");
@@ -53,10 +60,16 @@ fn what_is_named_has_to_be_in_the_vpc() {
     let check = |changes, expected: &[&str]| drop(informed(alone(aws(changes))).gives(expected));
     check(borrowing(&["subnet-b"]), &["error unresolved-reference spec.network.subnets[0].id"]);
     check(borrowing(&["subnet-far"]), &["error resource-mismatch spec.network.subnets[0].id"]);
-    check(json!({"network.vpc.id": "vpc-9", "network.subnets": [{"id": "subnet-a"}]}), &["error unresolved-reference spec.network.vpc.id"]);
+    check(
+        json!({"network.vpc.id": "vpc-9", "network.subnets": [{"id": "subnet-a"}]}),
+        &["error unresolved-reference spec.network.vpc.id"],
+    );
     let listing = |entry: Value| json!({"network.vpc.id": "vpc-1", "network.subnets": [entry]});
     check(listing(subnet("by-range", 'a', "10.20.1.0/28")), &[]);
-    check(listing(subnet("subnet-a", 'a', "10.20.9.0/24")), &["warning range-disagreement spec.network.subnets[0].cidrBlock"]);
+    check(
+        listing(subnet("subnet-a", 'a', "10.20.9.0/24")),
+        &["warning range-disagreement spec.network.subnets[0].cidrBlock"],
+    );
     let mut balanced = borrowing(&["subnet-a"]);
     balanced["controlPlaneLoadBalancer.subnets"] = json!(["subnet-a", "subnet-a2"]);
     check(balanced, &["error load-balancer-invalid spec.controlPlaneLoadBalancer.subnets[1]"]);
@@ -72,14 +85,17 @@ fn a_partial_list_proves_nothing_absent() {
 #[test]
 fn a_vpc_of_the_clusters_name_needs_its_tag() {
     let name = json!({"Key": "Name", "Value": "yew-vpc"});
-    alone(aws(json!({}))).inventory(&vpcs(json!([name]))).gives(&["error aws-vpc-name-taken spec.network.vpc"]);
+    alone(aws(json!({})))
+        .inventory(&vpcs(json!([name])))
+        .gives(&["error aws-vpc-name-taken spec.network.vpc"]);
     let owned = alone(aws(json!({}))).inventory(&vpcs(json!([name, {"Key": OWNED, "Value": "owned"}])));
     plans(owned.is_clean(), "network vpc-1 adopt delete ready");
 }
 
 #[test]
 fn every_subnet_of_an_owned_vpc_is_deleted() {
-    let cluster = aws(json!({"network.vpc.id": "vpc-1", "network.subnets": [subnet("public", 'a', "10.20.1.0/24")]}));
+    let cluster =
+        aws(json!({"network.vpc.id": "vpc-1", "network.subnets": [subnet("public", 'a', "10.20.1.0/24")]}));
     let case = alone(cluster).inventory(&vpcs(json!([{"Key": OWNED, "Value": "owned"}]))).inventory(SUBNETS);
     let swept = "warning adopted-but-deleted spec.network.vpc.id";
     case.gives(&[swept, swept, "error subnet-overlap spec.network.subnets[0].cidrBlock"]);

@@ -21,13 +21,17 @@ fn two_small() -> Value {
 #[track_caller]
 fn is_short(case: &Case, severity: &str) {
     let findings = case.findings();
-    assert!(findings.len() == 1 && findings[0].starts_with(&format!("{severity} subnet-capacity")), "{findings:?}");
+    assert!(
+        findings.len() == 1 && findings[0].starts_with(&format!("{severity} subnet-capacity")),
+        "{findings:?}"
+    );
 }
 
 #[test]
 fn a_machine_needs_a_subnet_of_its_sort_in_its_zone() {
     let domain = "zone-mismatch spec.template.spec.failureDomain";
-    workers(beside_public(&[]), json!({}), None, 1).gives(&["error unresolved-reference spec.template.spec.publicIP"]);
+    workers(beside_public(&[]), json!({}), None, 1)
+        .gives(&["error unresolved-reference spec.template.spec.publicIP"]);
     workers(beside_public(&[]), json!({"publicIP": true}), None, 1).is_clean();
     workers(two_small(), json!({}), Some("eu-west-1b"), 1).gives(&[&format!("error {domain}")]);
     workers(json!({}), json!({}), Some("eu-west-1c"), 1).is_clean();
@@ -47,11 +51,19 @@ fn a_subnet_tagged_for_pods_takes_no_machine() {
 fn a_deployment_fills_the_first_subnet_and_a_pool_all() {
     workers(two_small(), json!({}), None, 10).is_clean();
     is_short(&workers(two_small(), json!({}), None, 12), "error");
-    let pool = |spec, replicas| in_cluster(aws(two_small()), json!({}), &group("MachinePool", infrastructure("AWSMachinePool", spec), replicas));
+    let pool = |spec, replicas| {
+        in_cluster(
+            aws(two_small()),
+            json!({}),
+            &group("MachinePool", infrastructure("AWSMachinePool", spec), replicas),
+        )
+    };
     pool(json!({"maxSize": 22}), 12).is_clean();
     is_short(&pool(json!({"maxSize": 23}), 12), "warning");
-    pool(json!({"availabilityZones": ["eu-west-1b"]}), 1).gives(&["error zone-mismatch spec.availabilityZones[0]"]);
-    pool(json!({"subnets": [{"id": "subnet-a", "filters": [{"name": "vpc-id", "values": ["a"]}]}]}), 1).gives(&["error conflicting-fields spec.subnets[0].id"]);
+    pool(json!({"availabilityZones": ["eu-west-1b"]}), 1)
+        .gives(&["error zone-mismatch spec.availabilityZones[0]"]);
+    pool(json!({"subnets": [{"id": "subnet-a", "filters": [{"name": "vpc-id", "values": ["a"]}]}]}), 1)
+        .gives(&["error conflicting-fields spec.subnets[0].id"]);
 }
 
 #[test]
@@ -61,14 +73,17 @@ fn a_shortage_in_default_subnets_is_only_a_warning() {
 
 #[test]
 fn a_machine_may_name_a_subnet_that_the_cluster_does_not_list() {
-    let named = |id: &str, zone, replicas| workers(borrowing(&["subnet-a2"]), json!({"subnet": {"id": id}}), zone, replicas);
+    let named = |id: &str, zone, replicas| {
+        workers(borrowing(&["subnet-a2"]), json!({"subnet": {"id": id}}), zone, replicas)
+    };
     let path = "spec.template.spec.subnet.id";
     named("subnet-a", None, 1).is_clean();
     informed(named("subnet-a", None, 1)).is_clean().leaves_unchecked(&[]);
     is_short(&informed(named("subnet-a", None, 12)), "error");
     informed(named("subnet-a", Some("eu-west-1b"), 1)).gives(&[&format!("error zone-mismatch {path}")]);
     informed(named("subnet-b", None, 1)).gives(&[&format!("error unresolved-reference {path}")]);
-    workers(two_small(), json!({"subnet": {"id": "one"}}), None, 1).gives(&[&format!("error unresolved-reference {path}")]);
+    workers(two_small(), json!({"subnet": {"id": "one"}}), None, 1)
+        .gives(&[&format!("error unresolved-reference {path}")]);
 }
 
 #[test]
@@ -85,7 +100,8 @@ fn filters_are_run_on_the_inventory() {
 #[test]
 fn node_groups_and_fargate_use_the_control_planes_network() {
     let mut owner = eks(borrowing(&["subnet-a", "subnet-b"]));
-    let pool = group("MachinePool", infrastructure("AWSManagedMachinePool", json!({"subnetIDs": ["subnet-a"]})), 12);
+    let pool =
+        group("MachinePool", infrastructure("AWSManagedMachinePool", json!({"subnetIDs": ["subnet-a"]})), 12);
     owner["spec"]["network"]["subnets"][0]["cidrBlock"] = "10.20.1.0/28".into();
     is_short(&in_cluster(owner.clone(), json!({}), &pool), "error");
     owner["spec"]["network"]["subnets"][1]["isPublic"] = true.into();

@@ -22,7 +22,10 @@ fn infrastructure(kind: &str, spec: Value) -> Value {
 }
 
 fn control_plane(kind: &str, changes: Value) -> Value {
-    with(objects::object("controlplane.cluster.x-k8s.io/v1beta2", kind, json!({"region": "eu-west-1"})), changes)
+    with(
+        objects::object("controlplane.cluster.x-k8s.io/v1beta2", kind, json!({"region": "eu-west-1"})),
+        changes,
+    )
 }
 
 fn aws(changes: Value) -> Value {
@@ -40,7 +43,8 @@ fn subnet(id: &str, zone: char, range: &str) -> Value {
 
 /// A public subnet in zone a, and these.
 fn beside_public(more: &[Value]) -> Value {
-    let all: Vec<_> = [subnet("public", 'a', "10.0.0.0/24")].into_iter().chain(more.iter().cloned()).collect();
+    let all: Vec<_> =
+        [subnet("public", 'a', "10.0.0.0/24")].into_iter().chain(more.iter().cloned()).collect();
     json!({"network.subnets": all})
 }
 
@@ -62,7 +66,8 @@ fn the_examples_give_what_they_say() {
         "error aws-public-subnet-missing spec.network.subnets[2].availabilityZone",
     ]);
     let eks = example("aws-eks");
-    eks.gives(&["error aws-eks-service-range spec.clusterNetwork.services.cidrBlocks[0]"]).leaves_unchecked(&[]);
+    eks.gives(&["error aws-eks-service-range spec.clusterNetwork.services.cidrBlocks[0]"])
+        .leaves_unchecked(&[]);
     support::case(eks.text()).is_clean().leaves_unchecked(&["missing-inventory"]);
 }
 

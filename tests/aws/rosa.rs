@@ -16,13 +16,15 @@ fn its_own_ranges_replace_the_clusters() {
     in_cluster(rosa(machines), pods("192.168.0.0/16"), &[]).is_clean();
     alone(rosa(json!({"network": {"machineCIDR": "10.0.0.0/16", "podCIDR": "10.0.0.0/14"}})))
         .gives(&["warning pods-overlap-subnet spec.network.podCIDR"]);
-    alone(rosa(json!({"network.serviceCIDR": "172.30.0.0"}))).gives(&["error malformed-address spec.network.serviceCIDR"]);
+    alone(rosa(json!({"network.serviceCIDR": "172.30.0.0"})))
+        .gives(&["error malformed-address spec.network.serviceCIDR"]);
 }
 
 #[test]
 fn the_machine_range_covers_the_subnets() {
     let finding = "warning range-disagreement spec.network.machineCIDR";
-    let listing = |range: &str, id: &str| informed(alone(rosa(json!({"network.machineCIDR": range, "subnets": [id]}))));
+    let listing =
+        |range: &str, id: &str| informed(alone(rosa(json!({"network.machineCIDR": range, "subnets": [id]}))));
     listing("10.20.0.0/16", "subnet-a").is_clean();
     listing("10.0.0.0/16", "subnet-a").gives(&[finding]);
     listing("10.20.0.0/16", "subnet-b").gives(&["error unresolved-reference spec.subnets[0]"]);
@@ -34,6 +36,8 @@ fn the_machine_range_covers_the_subnets() {
 
 #[test]
 fn a_network_reference_excludes_subnets() {
-    alone(rosa(json!({"subnets": ["subnet-a"], "rosaNetworkRef.name": "yew"}))).gives(&["error conflicting-fields spec.subnets"]);
-    alone(infrastructure("ROSANetwork", json!({"cidrBlock": "10.0.0.0/8"}))).gives(&["error prefix-limit spec.cidrBlock"]);
+    alone(rosa(json!({"subnets": ["subnet-a"], "rosaNetworkRef.name": "yew"})))
+        .gives(&["error conflicting-fields spec.subnets"]);
+    alone(infrastructure("ROSANetwork", json!({"cidrBlock": "10.0.0.0/8"})))
+        .gives(&["error prefix-limit spec.cidrBlock"]);
 }

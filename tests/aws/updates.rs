@@ -11,10 +11,18 @@ fn an_aws_cluster_has_frozen_fields() {
     let endpoint = |host: &str| json!({"controlPlaneEndpoint": {"host": host, "port": 6443}});
     changing(aws(json!({})), aws(json!({"region": "eu-west-2"})), &["error immutable-field spec.region"]);
     changing(aws(json!({})), aws(json!({"controlPlaneLoadBalancer.scheme": "internet-facing"})), &[]);
-    changing(aws(json!({})), aws(json!({"controlPlaneLoadBalancer.scheme": "internal"})), &["error immutable-field spec.controlPlaneLoadBalancer.scheme"]);
+    changing(
+        aws(json!({})),
+        aws(json!({"controlPlaneLoadBalancer.scheme": "internal"})),
+        &["error immutable-field spec.controlPlaneLoadBalancer.scheme"],
+    );
     changing(aws(endpoint("a")), aws(endpoint("b")), &["error immutable-field spec.controlPlaneEndpoint"]);
     let borrowed = aws(borrowing(&["subnet-a"]));
-    changing(borrowed.clone(), with(borrowed, json!({"network.vpc.id": "vpc-2"})), &["error immutable-field spec.network.vpc.id"]);
+    changing(
+        borrowed.clone(),
+        with(borrowed, json!({"network.vpc.id": "vpc-2"})),
+        &["error immutable-field spec.network.vpc.id"],
+    );
 }
 
 #[test]
@@ -28,15 +36,31 @@ fn the_controllers_write_backs_are_no_change() {
 #[test]
 fn ranges_are_reverted() {
     let private = |range| aws(beside_public(&[subnet("private", 'a', range)]));
-    changing(private("10.0.1.0/24"), private("10.0.2.0/23"), &["warning ineffective-update spec.network.subnets[1].cidrBlock"]);
-    changing(aws(json!({})), aws(json!({"network.vpc.cidrBlock": "10.1.0.0/16"})), &["warning ineffective-update spec.network.vpc.cidrBlock"]);
+    changing(
+        private("10.0.1.0/24"),
+        private("10.0.2.0/23"),
+        &["warning ineffective-update spec.network.subnets[1].cidrBlock"],
+    );
+    changing(
+        aws(json!({})),
+        aws(json!({"network.vpc.cidrBlock": "10.1.0.0/16"})),
+        &["warning ineffective-update spec.network.vpc.cidrBlock"],
+    );
 }
 
 #[test]
 fn eks_keeps_its_family_and_its_vpc() {
-    changing(eks(json!({})), eks(json!({"network.vpc.ipv6": {}})), &["error immutable-field spec.network.vpc.ipv6"]);
+    changing(
+        eks(json!({})),
+        eks(json!({"network.vpc.ipv6": {}})),
+        &["error immutable-field spec.network.vpc.ipv6"],
+    );
     let borrowed = eks(borrowing(&["subnet-a", "subnet-b"]));
-    changing(borrowed.clone(), with(borrowed, json!({"network.vpc.id": "vpc-2"})), &["warning ineffective-update spec.network.vpc.id"]);
+    changing(
+        borrowed.clone(),
+        with(borrowed, json!({"network.vpc.id": "vpc-2"})),
+        &["warning ineffective-update spec.network.vpc.id"],
+    );
 }
 
 #[test]

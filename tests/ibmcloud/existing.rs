@@ -29,21 +29,26 @@ fn an_adopted_network_takes_no_default_range() {
 
 #[test]
 fn a_server_of_another_name_is_not_adopted() {
-    let case = alone(powervs(json!({"network.provision.dhcpServer.name": "oak"}))).inventory(&servers("ACTIVE"));
+    let case =
+        alone(powervs(json!({"network.provision.dhcpServer.name": "oak"}))).inventory(&servers("ACTIVE"));
     plans(case.is_clean(), "network DHCPSERVERoak_Private create delete pending");
 }
 
 #[test]
 fn a_written_range_gives_way_to_the_real_one() {
-    let case = alone(powervs(json!({"network.provision.dhcpServer.cidr": "172.30.0.0/24"}))).inventory(NETWORK);
-    case.gives(&[ADOPTED, "warning range-disagreement spec.network.provision.dhcpServer.cidr"]).fixed().gives(&[ADOPTED]);
+    let case =
+        alone(powervs(json!({"network.provision.dhcpServer.cidr": "172.30.0.0/24"}))).inventory(NETWORK);
+    case.gives(&[ADOPTED, "warning range-disagreement spec.network.provision.dhcpServer.cidr"])
+        .fixed()
+        .gives(&[ADOPTED]);
 }
 
 #[test]
 fn what_the_controller_made_is_not_taken_for_adopted() {
     let live = |made: bool| {
         let mut cluster = legacy::cluster(json!({}));
-        cluster["status"] = json!({"dhcpServer": {"id": "a47c", "controllerCreated": made}, "network": {"id": "3e9a"}});
+        cluster["status"] =
+            json!({"dhcpServer": {"id": "a47c", "controllerCreated": made}, "network": {"id": "3e9a"}});
         alone(cluster).inventory(&servers("ACTIVE")).inventory(NETWORK)
     };
     plans(live(true).is_clean(), "network DHCPSERVERyew_Private create delete ready");
@@ -52,7 +57,10 @@ fn what_the_controller_made_is_not_taken_for_adopted() {
 
     let mut current = powervs(json!({}));
     current["status"] = json!({"network": {"id": "3e9a", "dhcpServer": {"id": "a47c"}}});
-    plans(alone(current).inventory(&servers("BUILD")).is_clean(), "network DHCPSERVERyew_Private unknown delete pending");
+    plans(
+        alone(current).inventory(&servers("BUILD")).is_clean(),
+        "network DHCPSERVERyew_Private unknown delete pending",
+    );
 }
 
 #[test]
@@ -70,7 +78,9 @@ fn a_referenced_network_has_to_exist_and_is_kept() {
 fn machines_get_only_the_addresses_that_the_network_hands_out() {
     let machine = |name: &str, replicas| {
         let cluster = powervs(json!({"network": reference("DHCPSERVERyew_Private")}));
-        in_cluster(cluster, json!({}), json!({"network": {"name": name}}), replicas).inventory(NETWORK).inventory(NETWORKS)
+        in_cluster(cluster, json!({}), json!({"network": {"name": name}}), replicas)
+            .inventory(NETWORK)
+            .inventory(NETWORKS)
     };
     machine("DHCPSERVERyew_Private", 8).is_clean();
     assert!(machine("DHCPSERVERyew_Private", 11).findings()[0].starts_with("error subnet-capacity"));
@@ -81,9 +91,13 @@ fn machines_get_only_the_addresses_that_the_network_hands_out() {
 fn a_provisioned_vpc_or_subnet_that_exists_is_deleted() {
     let with_inventory = |changes| alone(powervs(changes)).inventory(VPCS).inventory(SUBNETS);
     let edge = json!({"type": "Reference", "region": "us-south", "reference": {"name": "edge"}});
-    with_inventory(json!({"vpc.provision.name": "edge"})).gives(&["warning adopted-but-deleted spec.vpc.provision.name"]);
+    with_inventory(json!({"vpc.provision.name": "edge"}))
+        .gives(&["warning adopted-but-deleted spec.vpc.provision.name"]);
     with_inventory(json!({"vpc": edge, "subnets": [reference("edge-a")]})).is_clean();
-    with_inventory(json!({"vpc": edge, "subnets": [provision("edge-a")]})).gives(&["warning adopted-but-deleted spec.subnets[0].provision.name"]);
-    with_inventory(json!({"vpc": edge, "subnets": [reference("core")]})).gives(&["error unresolved-reference spec.subnets[0].reference.name"]);
-    with_inventory(json!({"subnets": [reference("edge-a")]})).gives(&["warning resource-mismatch spec.subnets[0].reference.name"]);
+    with_inventory(json!({"vpc": edge, "subnets": [provision("edge-a")]}))
+        .gives(&["warning adopted-but-deleted spec.subnets[0].provision.name"]);
+    with_inventory(json!({"vpc": edge, "subnets": [reference("core")]}))
+        .gives(&["error unresolved-reference spec.subnets[0].reference.name"]);
+    with_inventory(json!({"subnets": [reference("edge-a")]}))
+        .gives(&["warning resource-mismatch spec.subnets[0].reference.name"]);
 }

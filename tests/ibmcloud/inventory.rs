@@ -16,7 +16,8 @@ pub const PREFIXES: &str = r#"[{"id": "r006-0c5e", "cidr": "10.20.0.0/18", "zone
   "href": "https://us-south.iaas.cloud.ibm.com/v1/vpcs/r006-91ab/address_prefixes/r006-0c5e"}]"#;
 
 pub fn servers(state: &str) -> String {
-    json!([{"id": "a47c", "status": state, "network": {"id": "3e9a", "name": "DHCPSERVERyew_Private"}}]).to_string()
+    json!([{"id": "a47c", "status": state, "network": {"id": "3e9a", "name": "DHCPSERVERyew_Private"}}])
+        .to_string()
 }
 
 #[test]
@@ -32,15 +33,19 @@ fn prefixes_replace_the_automatic_ones() {
 
 #[test]
 fn a_list_of_another_region_proves_nothing() {
-    let vpc = |region: &str| json!({"vpc": {"type": "Reference", "region": region, "reference": {"name": "core"}}});
+    let vpc =
+        |region: &str| json!({"vpc": {"type": "Reference", "region": region, "reference": {"name": "core"}}});
     alone(powervs(vpc("eu-de"))).inventory(VPCS).is_clean();
-    alone(powervs(vpc("us-south"))).inventory(VPCS).gives(&["error unresolved-reference spec.vpc.reference.name"]);
+    alone(powervs(vpc("us-south")))
+        .inventory(VPCS)
+        .gives(&["error unresolved-reference spec.vpc.reference.name"]);
 }
 
 #[test]
 fn load_balancers_tell_their_state() {
     let list = r#"[{"id": "r006-77", "name": "inner", "is_public": false, "provisioning_status": "create_pending"}]"#;
-    let case = alone(powervs(json!({"loadBalancers": [crate::provision("api"), reference("inner")]}))).inventory(list);
+    let case = alone(powervs(json!({"loadBalancers": [crate::provision("api"), reference("inner")]})))
+        .inventory(list);
     plans(case.is_clean(), "load-balancer inner adopt keep pending");
 }
 

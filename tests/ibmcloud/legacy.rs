@@ -22,7 +22,8 @@ pub fn cluster(changes: Value) -> Value {
 fn a_new_object_stalls_on_current_releases() {
     let mut new = cluster(json!({}));
     new["metadata"]["resourceVersion"].take();
-    alone(new).gives(&["warning ibm-conversion-loss metadata.annotations.powervs.cluster.x-k8s.io/create-infra"]);
+    alone(new)
+        .gives(&["warning ibm-conversion-loss metadata.annotations.powervs.cluster.x-k8s.io/create-infra"]);
     let plain = alone(object("IBMPowerVSCluster", "v1beta2", json!({"network": {"name": "nodes"}})));
     plain.says("has no topology");
     alone(cluster(json!({}))).is_clean().leaves_unchecked(&[]);
@@ -44,21 +45,30 @@ fn what_conversion_drops_is_a_warning() {
 
 #[test]
 fn the_webhook_sees_the_converted_object() {
-    alone(cluster(json!({"loadBalancers": [{"name": "a", "public": false}]}))).gives(&["error load-balancer-invalid spec.loadBalancers"]);
-    alone(cluster(json!({"transitGateway.globalRouting": false, "zone": "mad02"}))).gives(&["error zone-mismatch spec.transitGateway.globalRouting"]);
+    alone(cluster(json!({"loadBalancers": [{"name": "a", "public": false}]})))
+        .gives(&["error load-balancer-invalid spec.loadBalancers"]);
+    alone(cluster(json!({"transitGateway.globalRouting": false, "zone": "mad02"})))
+        .gives(&["error zone-mismatch spec.transitGateway.globalRouting"]);
 }
 
 #[test]
 fn a_name_that_finds_nothing_is_no_error() {
-    let network = |key: &str| alone(cluster(json!({"dhcpServer": null, "network": {key: "other"}}))).inventory(NETWORKS);
+    let network = |key: &str| {
+        alone(cluster(json!({"dhcpServer": null, "network": {key: "other"}}))).inventory(NETWORKS)
+    };
     network("name").gives(&["warning unresolved-reference spec.network.name"]);
     network("id").gives(&["error unresolved-reference spec.network.id"]);
 }
 
 #[test]
 fn a_vpc_is_kept_by_id_and_deleted_by_name() {
-    alone(cluster(json!({"vpc.name": "edge"}))).inventory(VPCS).gives(&["warning adopted-but-deleted spec.vpc.name"]);
-    plans(alone(cluster(json!({"vpc.id": "r006-91ab"}))).inventory(VPCS).is_clean(), "network edge adopt keep ready");
+    alone(cluster(json!({"vpc.name": "edge"})))
+        .inventory(VPCS)
+        .gives(&["warning adopted-but-deleted spec.vpc.name"]);
+    plans(
+        alone(cluster(json!({"vpc.id": "r006-91ab"}))).inventory(VPCS).is_clean(),
+        "network edge adopt keep ready",
+    );
 }
 
 #[test]

@@ -45,7 +45,8 @@ fn powervs(changes: Value) -> Value {
 
 /// With a Cluster and, if `machine` is not null, that many workers made from it.
 fn in_cluster(infrastructure: Value, network: Value, machine: Value, replicas: u32) -> Case {
-    let cluster = core("Cluster", json!({"clusterNetwork": network, "infrastructureRef": refer(&infrastructure)}));
+    let cluster =
+        core("Cluster", json!({"clusterNetwork": network, "infrastructureRef": refer(&infrastructure)}));
     let kind = infrastructure["kind"].as_str().unwrap().replace("Cluster", "MachineTemplate");
     let spec = json!({"template": {"spec": machine}});
     let template = objects::object(infrastructure["apiVersion"].as_str().unwrap(), &kind, spec);
@@ -60,7 +61,9 @@ fn the_examples_give_what_they_say() {
         "warning ibm-vpc-prefix-overlap spec.clusterNetwork.pods.cidrBlocks[0]",
     ]);
     let existing = example("ibmcloud-existing-dhcp-server");
-    existing.gives(&["warning adopted-but-deleted spec.network.provision.dhcpServer.name"]).leaves_unchecked(&[]);
+    existing
+        .gives(&["warning adopted-but-deleted spec.network.provision.dhcpServer.name"])
+        .leaves_unchecked(&[]);
     plans(&existing, "network DHCPSERVERshared_Private adopt delete ready");
     case(existing.text()).gives(&["warning pods-overlap-subnet spec.clusterNetwork.pods.cidrBlocks[0]"]);
 }

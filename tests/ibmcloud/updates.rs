@@ -27,14 +27,30 @@ fn a_resolved_network_stays() {
 fn a_listener_keeps_its_selector() {
     let listening = |port: u32, role: &str| {
         let listener = json!({"port": port, "selector": {"matchLabels": {"role": role}}});
-        powervs(json!({"loadBalancers": [{"type": "Provision", "provision": {"name": "api", "additionalListeners": [listener]}}]}))
+        powervs(
+            json!({"loadBalancers": [{"type": "Provision", "provision": {"name": "api", "additionalListeners": [listener]}}]}),
+        )
     };
     changing(listening(22, "a"), listening(23, "b"), &[]);
-    changing(listening(22, "a"), listening(22, "b"), &["error immutable-field spec.loadBalancers[0].provision.additionalListeners[0].selector"]);
+    changing(
+        listening(22, "a"),
+        listening(22, "b"),
+        &["error immutable-field spec.loadBalancers[0].provision.additionalListeners[0].selector"],
+    );
 }
 
 #[test]
 fn a_template_is_frozen_whole() {
-    let template = |changes| object("IBMPowerVSClusterTemplate", "v1beta3", json!({"template": {"spec": powervs(changes)["spec"]}}));
-    changing(template(json!({})), template(json!({"vpc.provision.name": "oak"})), &["error immutable-field spec.template.spec"]);
+    let template = |changes| {
+        object(
+            "IBMPowerVSClusterTemplate",
+            "v1beta3",
+            json!({"template": {"spec": powervs(changes)["spec"]}}),
+        )
+    };
+    changing(
+        template(json!({})),
+        template(json!({"vpc.provision.name": "oak"})),
+        &["error immutable-field spec.template.spec"],
+    );
 }
