@@ -22,37 +22,23 @@ pub fn assemble(unit: &Unit, store: &Store, inventory: &Inventory, log: &Log) ->
     };
 
     match unit.role {
-        Role::Cluster if supported(&reader).is_some() => {
-            reader.members = Members {
-                cluster: Some(head),
-                infrastructure: follow(&reader, references::infrastructure(head, log)),
-                control_plane: follow(&reader, references::control_plane(head, log)),
-            };
-            cluster_api::read_cluster(&reader, &mut cluster);
+        Role::Cluster | Role::Class if supported(&reader).is_some() => {
+            read_owner(reader, &unit.groups, &mut cluster)
         }
-        Role::Infrastructure(_) => reader.members.infrastructure = Some(head),
-        Role::ControlPlane(_) => reader.members.control_plane = Some(head),
-        Role::Machine(_) => read_machine(&reader, &mut cluster, &mut Group::default()),
-        _ => {}
-    }
-
-    if let Some(object) = reader.members.infrastructure {
-        read_part(&reader.of(object), &mut cluster);
-    }
-    if let Some(object) = reader.members.control_plane {
-        let reader = reader.of(object);
-        // Some providers use one object for both roles.
-        if reader.members.infrastructure.is_none_or(|infrastructure| infrastructure.id() != object.id()) {
+        Role::Infrastructure(_) => {
+            reader.members.infrastructure = Some(head);
             read_part(&reader, &mut cluster);
         }
-        if let Some(group) = cluster_api::control_plane_group(&reader) {
-            add_group(&reader, &mut cluster, group);
+        Role::ControlPlane(_) => {
+            reader.members.control_plane = Some(head);
+            read_members(&reader, &[], &mut cluster);
         }
+        Role::Machine(_) => read_machine(&reader, &mut cluster, &mut Group::default()),
+        Role::Group => read_members(&reader, &unit.groups, &mut cluster),
+        _ => {}
     }
-    for reader in unit.groups.iter().map(|object| reader.of(object)) {
-        if let Some(group) = supported(&reader).and_then(|_| cluster_api::worker_group(&reader)) {
-            add_group(&reader, &mut cluster, group);
-        }
+    if matches!(unit.role, Role::Cluster) {
+        reader.members.cluster = Some(head);
     }
     for object in &unit.addons {
         read_part(&reader.of(object), &mut cluster);
@@ -62,8 +48,65 @@ pub fn assemble(unit: &Unit, store: &Store, inventory: &Inventory, log: &Log) ->
     cluster
 }
 
-fn follow<'a>(reader: &Reader<'a>, reference: Option<Reference>) -> Option<&'a Object> {
-    reader.follow(&reference?)
+/// A Cluster or a ClusterClass, and all that it leads to.
+fn read_owner(mut reader: Reader, groups: &[&Object], cluster: &mut Cluster) {
+    let (head, log) = (reader.object, reader.log);
+    reader.members.cluster = Some(head).filter(|_| cluster.listed);
+    #[cfg(feature = "authoring")]
+    if let Some(topology) = super::topology::expand(&reader) {
+        reader.members.infrastructure = topology.infrastructure.as_ref();
+        reader.members.control_plane = topology.control_plane.as_ref();
+        if cluster.listed {
+            cluster_api::read_cluster(&reader, cluster);
+        }
+        let is_generated = |group: &&Object| group.label(cluster_api::TOPOLOGY_OWNED_LABEL).is_some();
+        let written: Vec<&Object> = groups.iter().copied().filter(|group| !is_generated(group)).collect();
+        read_parts(&reader, cluster);
+        for (mut group, machines) in topology.groups {
+            if let Some(machines) =
+                machines.filter(|machines| kind_of(&machines.group, &machines.kind).is_some())
+            {
+                read_machine(&Reader { object: &machines, ..reader }, cluster, &mut group);
+            }
+            cluster.groups.push(group);
+        }
+        return read_workers(&reader, &written, cluster);
+    }
+    if cluster.listed {
+        let follow = |reference: Option<Reference>| reader.follow(&reference?);
+        let (infrastructure, control_plane) =
+            (follow(references::infrastructure(head, log)), follow(references::control_plane(head, log)));
+        reader.members = Members { infrastructure, control_plane, ..reader.members };
+        cluster_api::read_cluster(&reader, cluster);
+        read_members(&reader, groups, cluster);
+    }
+}
+
+fn read_members(reader: &Reader, groups: &[&Object], cluster: &mut Cluster) {
+    read_parts(reader, cluster);
+    if let Some(reader) = reader.members.control_plane.map(|object| reader.of(object))
+        && let Some(group) = cluster_api::control_plane_group(&reader)
+    {
+        add_group(&reader, cluster, group);
+    }
+    read_workers(reader, groups, cluster);
+}
+
+fn read_parts(reader: &Reader, cluster: &mut Cluster) {
+    let Members { infrastructure, control_plane, .. } = reader.members;
+    // Some providers use one object for both roles.
+    let is_other = |object: &&Object| infrastructure.is_none_or(|first| first.id() != object.id());
+    for object in infrastructure.into_iter().chain(control_plane.filter(is_other)) {
+        read_part(&reader.of(object), cluster);
+    }
+}
+
+fn read_workers(reader: &Reader, groups: &[&Object], cluster: &mut Cluster) {
+    for reader in groups.iter().map(|object| reader.of(object)) {
+        if let Some(group) = supported(&reader).and_then(|_| cluster_api::worker_group(&reader)) {
+            add_group(&reader, cluster, group);
+        }
+    }
 }
 
 /// Records a kind or version that no provider reads as unchecked.
@@ -106,11 +149,10 @@ fn add_group(reader: &Reader, cluster: &mut Cluster, mut group: Group) {
         match reader.follow(&reference) {
             Some(machine) => read_machine(&reader.of(machine), cluster, &mut group),
             // Some providers place machines whatever their template says.
-            None => read_machine(
-                &Reader { object: &reference.stand_in(kind, reader.object), ..*reader },
-                cluster,
-                &mut group,
-            ),
+            None => {
+                let stand_in = reference.stand_in(kind, reader.object);
+                read_machine(&Reader { object: &stand_in, ..*reader }, cluster, &mut group);
+            }
         }
     }
     cluster.groups.push(group);

@@ -5,9 +5,11 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::finding::Log;
+use crate::inventory::Inventory;
 use crate::object::{Object, Store};
 use crate::providers::cluster_api::{self, references};
 use crate::providers::{Role, kind_of};
+use crate::reader::{Members, Reader};
 
 /// A Cluster with what belongs to it, or objects that no Cluster in the input refers to.
 #[derive(Debug)]
@@ -25,7 +27,7 @@ impl<'a> Unit<'a> {
 
     /// A template that nothing in the input uses, so that unseen patches may yet change it.
     pub fn is_lone_template(&self) -> bool {
-        self.head.is_template()
+        self.head.is_template() || matches!(self.role, Role::Class)
     }
 }
 
@@ -34,10 +36,10 @@ pub struct Links<'a> {
     pub known_objects: usize,
 }
 
-pub fn link(store: &Store) -> Links<'_> {
+pub fn link<'a>(store: &'a Store, inventory: &Inventory) -> Links<'a> {
     let with_role = |object| Some((object, role_of(object)?));
     let known: Vec<(&Object, Role)> = store.current().filter_map(with_role).collect();
-    let referred = referred_objects(store, &known);
+    let referred = referred_objects(store, inventory, &known);
 
     let mut units: BTreeMap<u32, Unit> = BTreeMap::new();
     let mut only_cluster_in_file: FxHashMap<u32, Option<u32>> = FxHashMap::default();
@@ -48,7 +50,7 @@ pub fn link(store: &Store) -> Links<'_> {
                 only.and_modify(|only| *only = None).or_insert(Some(object.id()));
                 true
             }
-            Role::Infrastructure(_) | Role::ControlPlane(_) | Role::Machine(_) => {
+            Role::Class | Role::Infrastructure(_) | Role::ControlPlane(_) | Role::Machine(_) => {
                 !referred.contains(&object.id())
             }
             _ => false,
@@ -87,10 +89,12 @@ fn role_of(object: &Object) -> Option<Role> {
     }
 }
 
-fn referred_objects(store: &Store, known: &[(&Object, Role)]) -> FxHashSet<u32> {
-    let ignored = Log::default();
+fn referred_objects(store: &Store, inventory: &Inventory, known: &[(&Object, Role)]) -> FxHashSet<u32> {
+    let log = &Log::default();
     let targets = known.iter().flat_map(|(object, role)| {
-        references::outgoing(object, *role, &ignored)
+        let reader = Reader { object, members: Members::default(), store, inventory, log };
+        references::outgoing(&reader, *role)
+            .into_iter()
             .filter_map(|reference| reference.resolve(store, object).one())
     });
     targets.map(Object::id).collect()

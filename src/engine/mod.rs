@@ -4,6 +4,8 @@ mod assemble;
 mod identity;
 mod judge;
 mod link;
+#[cfg(feature = "authoring")]
+mod topology;
 
 pub use judge::{Finding, Unchecked};
 
@@ -11,7 +13,7 @@ use crate::config::Config;
 use crate::finding::{Check, Fault, Log};
 use crate::inventory::Inventory;
 use crate::model::Cluster;
-use crate::object::Store;
+use crate::object::{Object, Store};
 use crate::providers::kind_of;
 use crate::reader::Update;
 use crate::{parallel, rules};
@@ -28,7 +30,7 @@ pub struct Analysis {
 
 /// `log` holds what reading the files has found so far.
 pub fn analyse(store: &Store, inventory: &Inventory, config: &Config, log: Log) -> Analysis {
-    let links = link::link(store);
+    let links = link::link(store, inventory);
     let assembled = parallel::map(&links.units, |unit| {
         let log = Log::default();
         let mut cluster = assemble::assemble(unit, store, inventory, &log);
@@ -41,6 +43,9 @@ pub fn analyse(store: &Store, inventory: &Inventory, config: &Config, log: Log) 
         if unit.is_lone_template() {
             judge::allow_for_patches(&mut faults);
         }
+        if unit.head.root.at("spec.topology").is_some() {
+            faults.iter_mut().for_each(|fault| fault.lead_with(unit.head));
+        }
         cluster.partial = unknowns.iter().any(|unknown| !judge::is_waived(unknown, store, config));
         (cluster, faults, unknowns)
     });
@@ -52,7 +57,11 @@ pub fn analyse(store: &Store, inventory: &Inventory, config: &Config, log: Log) 
         clusters.push(cluster);
         unknowns.extend(own_unknowns);
     }
-    compare_with_previous(store, &log);
+    for new in store.current() {
+        if let Some(old) = store.previous(new).one() {
+            compare(old, new, &log);
+        }
+    }
     for rule in rules::all() {
         if let Check::Fleet(check) = rule.check {
             check(&clusters, config, &log);
@@ -69,13 +78,9 @@ pub fn analyse(store: &Store, inventory: &Inventory, config: &Config, log: Log) 
     }
 }
 
-fn compare_with_previous(store: &Store, log: &Log) {
-    for new in store.current() {
-        let Some(old) = store.previous(new).one() else { continue };
-        let Some((_, kind)) = kind_of(&new.group, &new.kind) else { continue };
-        if let Some(compare) = kind.update.filter(|_| kind.serves(&old.version) && kind.serves(&new.version))
-        {
-            compare(&Update::new(old, new, log));
-        }
+fn compare(old: &Object, new: &Object, log: &Log) {
+    let Some((_, kind)) = kind_of(&new.group, &new.kind).filter(|_| old.kind == new.kind) else { return };
+    if let Some(compare) = kind.update.filter(|_| kind.serves(&old.version) && kind.serves(&new.version)) {
+        compare(&Update::new(old, new, log));
     }
 }

@@ -1,5 +1,5 @@
 use super::{Rule, Severity};
-use crate::object::{Place, Text};
+use crate::object::{Object, Place, Text};
 
 /// One mistake, with every place involved.
 #[derive(Clone, Debug)]
@@ -97,6 +97,17 @@ impl Fault {
 
     pub fn labels(&self) -> impl Iterator<Item = &Label> {
         std::iter::once(&self.primary).chain(&self.related)
+    }
+
+    /// Makes a field of `object` the primary place, if one shares the blame. A class serves many clusters,
+    /// and what goes wrong with one cluster's variable is that cluster's finding.
+    pub fn lead_with(&mut self, object: &Object) {
+        let is_own = |label: &Label| label.blamed && label.place.node.object == object.id();
+        if let Some(own) =
+            self.related.iter_mut().find(|label| is_own(label)).filter(|_| !is_own(&self.primary))
+        {
+            std::mem::swap(own, &mut self.primary);
+        }
     }
 
     pub fn help(mut self, help: impl Into<String>) -> Self {

@@ -20,6 +20,8 @@ pub struct Kind {
 pub enum Role {
     /// The Cluster, whose ranges are read first.
     Cluster,
+    /// A ClusterClass. It is read for each Cluster that names it, or alone if none does.
+    Class,
     Infrastructure(fn(&Reader, &mut Cluster)),
     ControlPlane(fn(&Reader, &mut Cluster)),
     /// A MachineDeployment or the like.

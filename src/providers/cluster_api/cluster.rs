@@ -1,6 +1,6 @@
 //! The Cluster object.
 
-use super::{KUBEADM_CONTROL_PLANE, kubeadm, references};
+use super::{KUBEADM_CONTROL_PLANE, class, kubeadm, references};
 use crate::model::{Cluster, Fact};
 use crate::reader::{Reader, Update};
 use crate::rules::{immutable_field, missing_field};
@@ -23,6 +23,9 @@ pub fn read_cluster(reader: &Reader, cluster: &mut Cluster) {
         reader.report(fault.error_if(reader.version() == "v1beta2").refused());
     }
 
+    if spec.get("topology").is_mentioned() {
+        class::check_topology(reader);
+    }
     let named = references::control_plane(reader.object, reader.log);
     if reader.members.control_plane.is_none()
         && named.is_some_and(|named| named.kind == KUBEADM_CONTROL_PLANE)

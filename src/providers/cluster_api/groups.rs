@@ -64,21 +64,22 @@ pub fn worker_group(reader: &Reader) -> Option<Group> {
         return Some(group);
     }
 
-    read_size(&mut group, &spec.get("replicas"), &reader.root().get("metadata.annotations"));
+    read_size(&mut group, &spec.get("replicas"), &[reader.root().get("metadata.annotations")]);
     group.failure_domains.extend(domain(&spec.get("template.spec.failureDomain")));
     match object.kind.as_str() {
         "MachinePool" => {
             group.failure_domains.extend(spec.get("failureDomains").items().flat_map(|item| domain(&item)))
         }
         "MachineDeployment" => {
-            read_surge(
-                &mut group,
-                &spec.get(if reader.version() == "v1beta2" { "rollout.strategy" } else { "strategy" }),
-            );
+            read_surge(&mut group, &spec.get(strategy_path(reader)));
         }
         _ => {}
     }
     Some(group)
+}
+
+pub fn strategy_path(reader: &Reader) -> &'static str {
+    if reader.version() == "v1beta2" { "rollout.strategy" } else { "strategy" }
 }
 
 fn is_counted_by_owner(object: &Object) -> bool {
@@ -91,16 +92,18 @@ fn domain(field: &Field) -> Option<Fact<Text>> {
     Some(field.text().known()?.map(Text::from))
 }
 
-pub fn read_size(group: &mut Group, replicas: &Field, annotations: &Field) {
+/// Where several maps of annotations have a key, the first wins.
+pub fn read_size(group: &mut Group, replicas: &Field, annotations: &[Field]) {
+    let annotation = |key| annotations.iter().map(|all| all.key(key)).find(Field::is_mentioned);
     // A bound that is no number is the autoscaler's affair, so it is passed over.
-    let bound = |key| annotations.key(key).text().and_then(|text| text.value.parse::<u64>().ok());
+    let bound =
+        |key| annotation(key).map(|field| field.text().and_then(|text| text.value.parse::<u64>().ok()));
     group.replicas = match (count(replicas), bound(AUTOSCALER_MINIMUM), bound(AUTOSCALER_MAXIMUM)) {
-        (Read::Absent(_), Read::Known(minimum), Read::Known(_)) => Some(minimum),
-        (Read::Absent(_), Read::Unknown, _) => None,
+        (Read::Absent(_), Some(minimum), Some(_)) => minimum.known(),
         (replicas, ..) => replicas.or_default(1, DEFAULT_REPLICAS),
     };
-    group.maximum = bound(AUTOSCALER_MAXIMUM).known();
-    if annotations.key(REPLICAS_MANAGED_BY).is_mentioned() {
+    group.maximum = bound(AUTOSCALER_MAXIMUM).and_then(Read::known);
+    if annotation(REPLICAS_MANAGED_BY).is_some() {
         let observed = group.replicas.take();
         group.maximum = group.maximum.take().or(observed);
     }

@@ -1,5 +1,6 @@
 //! Cluster API's own kinds, and kubeadm.
 
+mod class;
 mod cluster;
 mod groups;
 mod kubeadm;
@@ -7,6 +8,8 @@ mod kubeadm_flags;
 pub mod references;
 #[cfg(feature = "authoring")]
 pub mod scaffold;
+#[cfg(feature = "authoring")]
+pub mod topology;
 
 pub use cluster::{api_server_port, read_cluster};
 pub use groups::{cluster_of, control_plane_group, worker_group};
@@ -16,6 +19,7 @@ use crate::object::Object;
 
 pub const GROUP: &str = "cluster.x-k8s.io";
 pub const CLUSTER_NAME_LABEL: &str = "cluster.x-k8s.io/cluster-name";
+pub const TOPOLOGY_OWNED_LABEL: &str = "topology.cluster.x-k8s.io/owned";
 pub const KUBEADM_CONTROL_PLANE: &str = "KubeadmControlPlane";
 const VERSIONS: &[&str] = &["v1beta2", "v1beta1"];
 /// The fields that are read of these kinds were the same before v1beta1.
@@ -46,7 +50,7 @@ pub static PROVIDER: Provider = Provider {
         group_kind("MachinePool"),
         group_kind("MachineSet"),
         group_kind("Machine"),
-        Kind { group: GROUP, name: "ClusterClass", versions: VERSIONS, role: Role::Support, update: None },
+        Kind { group: GROUP, name: class::KIND, versions: VERSIONS, role: Role::Class, update: None },
     ],
     rules: &[],
     importer: None,

@@ -1,9 +1,10 @@
 //! Where each of Cluster API's objects names the next.
 
+use super::{GROUP, class};
 use crate::finding::Log;
 use crate::object::Object;
 use crate::providers::Role;
-use crate::reader::{Field, Reference};
+use crate::reader::{Field, Reader, Reference};
 
 fn at<'a>(object: &'a Object, path: &str, log: &'a Log) -> Option<Reference<'a>> {
     Reference::read(&Field::spec_of(object, log).get(path))
@@ -30,11 +31,34 @@ pub fn machines<'a>(owner: &'a Object, log: &'a Log) -> Option<Reference<'a>> {
     PATHS.into_iter().find_map(|path| Reference::read(&Field::new(spec.at(path)?, log)))
 }
 
-pub fn outgoing<'a>(object: &'a Object, role: Role, log: &'a Log) -> impl Iterator<Item = Reference<'a>> {
-    let references = match role {
-        Role::Cluster => [infrastructure(object, log), control_plane(object, log)],
-        Role::ControlPlane(_) | Role::Group => [machines(object, log), None],
-        _ => [None, None],
+pub fn class<'a>(cluster: &'a Object, log: &'a Log) -> Option<Reference<'a>> {
+    let topology = Field::spec_of(cluster, log).get("topology");
+    topology.node()?;
+    let (name, namespace) = if cluster.version == "v1beta2" {
+        ("classRef.name", "classRef.namespace")
+    } else {
+        ("class", "classNamespace")
     };
-    references.into_iter().flatten()
+    let (name, namespace) = (topology.get(name), topology.get(namespace).name());
+    let namespace = namespace.map(|namespace| namespace.text);
+    Some(Reference {
+        group: GROUP,
+        kind: class::KIND,
+        name: name.name()?.text,
+        namespace,
+        place: name.place(),
+    })
+}
+
+pub fn outgoing<'a>(reader: &Reader<'a>, role: Role) -> Vec<Reference<'a>> {
+    let Reader { object, log, .. } = *reader;
+    match role {
+        Role::Cluster => {
+            [infrastructure, control_plane, class].iter().filter_map(|read| read(object, log)).collect()
+        }
+        Role::ControlPlane(_) | Role::Group => machines(object, log).into_iter().collect(),
+        // Where classes are not expanded, each template is checked alone.
+        Role::Class if cfg!(feature = "authoring") => class::templates(reader),
+        _ => Vec::new(),
+    }
 }

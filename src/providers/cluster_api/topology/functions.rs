@@ -1,0 +1,106 @@
+//! The Sprig functions that patches may use. Any other makes the patch's result unknown.
+
+use gotmpl::{Template, TemplateError, Value};
+use serde_json::Value as Json;
+
+const LONGEST_RESULT: usize = 1 << 16;
+
+type Function = fn(&[Value]) -> Option<Value>;
+
+const FUNCTIONS: &[(&str, Function)] = &[
+    ("add", |numbers| numbers.iter().try_fold(0i64, |sum, more| sum.checked_add(int(more)?)).map(Value::Int)),
+    ("coalesce", |values| Some(values.iter().find(|value| value.is_truthy()).cloned().unwrap_or(Value::Nil))),
+    ("contains", |pair| two(pair).map(|(part, text)| Value::Bool(text.contains(part)))),
+    ("default", |pair| pair.get(1).filter(|given| given.is_truthy()).or(pair.first()).cloned()),
+    ("empty", |one| Some(Value::Bool(!one.first()?.is_truthy()))),
+    ("first", |one| Some(list(one.first()?)?.first().cloned().unwrap_or(Value::Nil))),
+    ("has", |pair| Some(Value::Bool(list(pair.get(1)?)?.contains(pair.first()?)))),
+    ("hasKey", |pair| match pair {
+        [Value::Map(map), key] => Some(Value::Bool(map.contains_key(key.as_str()?))),
+        _ => None,
+    }),
+    ("hasPrefix", |pair| two(pair).map(|(start, text)| Value::Bool(text.starts_with(start)))),
+    ("hasSuffix", |pair| two(pair).map(|(end, text)| Value::Bool(text.ends_with(end)))),
+    ("indent", |pair| string(indent(pair)?)),
+    ("int", |one| int(one.first()?).map(Value::Int)),
+    ("join", |pair| {
+        string(
+            list(pair.get(1)?)?
+                .iter()
+                .map(Value::to_string)
+                .collect::<Vec<_>>()
+                .join(pair.first()?.as_str()?),
+        )
+    }),
+    ("last", |one| Some(list(one.first()?)?.last().cloned().unwrap_or(Value::Nil))),
+    ("list", |items| Some(Value::List(items.into()))),
+    ("lower", |one| string(one.first()?.as_str()?.to_lowercase())),
+    ("nindent", |pair| string(format!("\n{}", indent(pair)?))),
+    ("quote", |one| quoted(one.first()?, |text| Json::from(text).to_string())),
+    ("replace", |three| {
+        let ((old, new), text) = (two(three.get(..2)?)?, three.get(2)?.as_str()?);
+        (new.len().saturating_mul(text.len()) < LONGEST_RESULT << 8)
+            .then(|| string(text.replace(old, new)))?
+    }),
+    ("splitList", |pair| {
+        two(pair)
+            .map(|(at, text)| Value::List(text.split(at).map(|part| Value::String(part.into())).collect()))
+    }),
+    ("squote", |one| quoted(one.first()?, |text| format!("'{text}'"))),
+    ("ternary", |three| three.get(usize::from(!three.get(2)?.is_truthy())).cloned()),
+    ("toJson", |one| string(json(one.first()?).to_string())),
+    ("toString", |one| string(one.first()?.to_string())),
+    ("trim", |one| string(one.first()?.as_str()?.trim().into())),
+    ("trimPrefix", |pair| {
+        two(pair).and_then(|(start, text)| string(text.strip_prefix(start).unwrap_or(text).into()))
+    }),
+    ("trimSuffix", |pair| {
+        two(pair).and_then(|(end, text)| string(text.strip_suffix(end).unwrap_or(text).into()))
+    }),
+    ("upper", |one| string(one.first()?.as_str()?.to_uppercase())),
+];
+
+pub fn register(template: Template) -> Template {
+    FUNCTIONS.iter().fold(template, |template, &(name, function)| {
+        template
+            .func(name, move |arguments| function(arguments).ok_or_else(|| TemplateError::Exec(name.into())))
+    })
+}
+
+fn string(text: String) -> Option<Value> {
+    (text.len() <= LONGEST_RESULT).then(|| Value::String(text.into()))
+}
+
+fn two(pair: &[Value]) -> Option<(&str, &str)> {
+    Some((pair.first()?.as_str()?, pair.get(1)?.as_str()?))
+}
+
+fn list(value: &Value) -> Option<&[Value]> {
+    if let Value::List(items) = value { Some(items) } else { None }
+}
+
+fn int(value: &Value) -> Option<i64> {
+    value.as_int().or_else(|| value.as_str()?.parse().ok())
+}
+
+/// Sprig quotes a missing value to nothing at all.
+fn quoted(value: &Value, wrap: fn(&str) -> String) -> Option<Value> {
+    string(if matches!(value, Value::Nil) { String::new() } else { wrap(&value.to_string()) })
+}
+
+fn indent(pair: &[Value]) -> Option<String> {
+    let padding = " ".repeat(u8::try_from(int(pair.first()?)?).ok()?.into());
+    Some(format!("{padding}{}", pair.get(1)?.as_str()?.replace('\n', &format!("\n{padding}"))))
+}
+
+fn json(value: &Value) -> Json {
+    match value {
+        Value::Bool(flag) => (*flag).into(),
+        Value::Int(number) => (*number).into(),
+        Value::Float(number) => (*number).into(),
+        Value::String(text) => (**text).into(),
+        Value::List(items) => items.iter().map(json).collect(),
+        Value::Map(entries) => entries.iter().map(|(key, item)| (key.to_string(), json(item))).collect(),
+        _ => Json::Null,
+    }
+}
