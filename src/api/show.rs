@@ -7,7 +7,7 @@ use super::{
     Session, capped,
 };
 use crate::address::{AddressSet, Cidr, FreeBlocks};
-use crate::model::{Blocks, Cluster, Fact, FixedAddress, Origin, Subnet};
+use crate::model::{Blocks, Cluster, Fact, FixedAddress, Origin, Pool, Subnet};
 use crate::object::Place;
 
 pub fn show(input: &Input) -> Result<Layout, Error> {
@@ -47,6 +47,7 @@ impl Session<'_> {
                 self.add_subnet(subnet, *needed, &parents, &mut ranges);
             }
         }
+        cluster.pools.iter().for_each(|pool| self.add_pool(cluster, pool, &mut ranges));
         // Where the field is omitted and nothing defaults it, there is no range to show.
         for (role, name, blocks) in
             [(RangeRole::Pods, "pods", &cluster.pods), (RangeRole::Services, "services", &cluster.services)]
@@ -116,6 +117,24 @@ impl Session<'_> {
             row.parent = parents.iter().find(holds).or(parents.first()).map(|(position, _)| *position);
             row.usable = block.map(|block| subnet.usable(block)).or_else(|| subnet.capacity()).map(capped);
             row.needed = needed.map(capped);
+            ranges.push(row);
+        }
+    }
+
+    /// A pool is listed as the blocks that make it up, and its first row carries the figures of the whole.
+    fn add_pool(&self, cluster: &Cluster, pool: &Pool, ranges: &mut Vec<RangeLayout>) {
+        let known = pool
+            .entries
+            .iter()
+            .flat_map(|entry| entry.value.blocks().map(|block| entry.with(block)))
+            .collect();
+        let blocks = Blocks { known, complete: pool.complete, sized: None };
+        let mut figures = (
+            pool.complete.then(|| capped(pool.addresses.size())),
+            cluster.demand_on(pool).map(|demand| capped(demand.peak)),
+        );
+        for (mut row, _) in self.rows(RangeRole::Pool, &pool.name, &blocks, &pool.place) {
+            (row.usable, row.needed) = std::mem::take(&mut figures);
             ranges.push(row);
         }
     }

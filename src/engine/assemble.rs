@@ -27,7 +27,7 @@ pub fn assemble(unit: &Unit, store: &Store, inventory: &Inventory, log: &Log) ->
         }
         Role::Infrastructure(_) => {
             reader.members.infrastructure = Some(head);
-            read_part(&reader, &mut cluster);
+            read_parts(&reader, &mut cluster);
         }
         Role::ControlPlane(_) => {
             reader.members.control_plane = Some(head);
@@ -94,6 +94,7 @@ fn read_members(reader: &Reader, groups: &[&Object], cluster: &mut Cluster) {
 
 fn read_parts(reader: &Reader, cluster: &mut Cluster) {
     let Members { infrastructure, control_plane, .. } = reader.members;
+    cluster.endpoint = cluster_api::endpoint(&reader.members);
     // Some providers use one object for both roles.
     let is_other = |object: &&Object| infrastructure.is_none_or(|first| first.id() != object.id());
     for object in infrastructure.into_iter().chain(control_plane.filter(is_other)) {

@@ -40,6 +40,11 @@ impl Group {
         self.placements.push(Placement { subnets: subnets.into_iter().collect(), addresses_per_machine: 1 });
     }
 
+    /// Where its number of machines is set.
+    pub fn size_place(&self) -> Place {
+        self.replicas.as_ref().map_or(&self.place, |replicas| &replicas.place).clone()
+    }
+
     /// The machines that are certain to be asked for.
     pub fn declared(&self) -> u64 {
         self.replicas.as_ref().map_or(0, |replicas| replicas.value)

@@ -7,6 +7,7 @@ mod limits;
 mod machines;
 mod network;
 mod ownership;
+mod pool;
 mod usage;
 
 pub use connection::{Connection, Member, connections};
@@ -17,6 +18,7 @@ pub use limits::{Limits, Reserved, UNLIMITED};
 pub use machines::{Group, GroupRole, Placement};
 pub use network::{FixedAddress, Network, Peer, Subnet, SubnetRole};
 pub use ownership::{Action, Lifecycle, OnDelete, Resource};
+pub use pool::{Advertisement, Draw, Pool, PoolUse};
 pub use usage::{Demand, Usage};
 
 use crate::object::{Place, Text};
@@ -46,6 +48,13 @@ pub struct Cluster {
     /// Set if the control plane is known to be kubeadm's.
     pub kubeadm: Option<Kubeadm>,
     pub addresses: Vec<FixedAddress>,
+    /// The API server's address, if its host is written as one.
+    pub endpoint: Option<Fact<std::net::IpAddr>>,
+    /// Added by [`Cluster::add_pool`].
+    pub pools: Vec<Pool>,
+    pub pool_places: std::collections::BTreeSet<Place>,
+    pub draws: Vec<Draw>,
+    pub advertisements: Vec<Advertisement>,
     pub groups: Vec<Group>,
     /// What `plan` lists beside networks and subnets: load balancers, routers and so on.
     pub resources: Vec<Resource>,

@@ -82,6 +82,11 @@ impl Object {
         self.kind.ends_with("Template")
     }
 
+    pub fn owner_kinds(&self) -> impl Iterator<Item = &str> {
+        let owners = self.root.at("metadata.ownerReferences").map_or(&[][..], Node::items);
+        owners.iter().filter_map(|owner| owner.child("kind")?.as_str())
+    }
+
     pub fn label(&self, key: &str) -> Option<&str> {
         self.root.at("metadata.labels")?.child(key)?.as_str()
     }

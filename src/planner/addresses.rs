@@ -78,7 +78,15 @@ impl<'a> Survey<'a> {
         if limits.network_gateway && network.is_none() {
             used.extend(taken.network_around(self.subnet).unwrap_or(self.subnet).nth(1));
         }
-        let ranges = taken.excluded.iter().chain(limits.barred).copied();
+        let pools = self.clusters.iter().flat_map(|cluster| &cluster.pools);
+        used.extend(pools.clone().filter_map(|pool| Some(pool.gateway.as_ref()?.value)));
+        used.extend(self.clusters.iter().filter_map(|cluster| Some(cluster.endpoint.as_ref()?.value)));
+        let ranges = taken
+            .excluded
+            .iter()
+            .chain(limits.barred)
+            .copied()
+            .chain(pools.flat_map(|pool| pool.addresses.blocks()));
         let used: AddressSet = used.into_iter().map(IpNet::from).chain(ranges).collect();
         let mut free = limits.hosts(self.subnet).into_iter().collect::<AddressSet>().without(&used);
 

@@ -36,6 +36,9 @@ impl Taken {
             }
             taken.subnets.extend(cluster.subnet_ranges().map(|(_, range)| range.value));
             taken.subnets.extend(cluster.addresses.iter().map(|fixed| IpNet::from(fixed.address.value)));
+            taken.subnets.extend(
+                cluster.pools.iter().flat_map(|pool| &pool.entries).flat_map(|entry| entry.value.blocks()),
+            );
             taken
                 .overlays
                 .extend(cluster.pods.iter().chain(cluster.services.iter()).map(|range| range.value));

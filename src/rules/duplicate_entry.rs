@@ -2,5 +2,35 @@ use crate::finding::declare_rule;
 
 declare_rule! {
     /// A name that must be unique is used twice.
+    ///
+    /// A schema or webhook refuses the list. Where the second entry is only ignored, it is a warning.
+    ///
+    /// ## Bad
+    ///
+    /// ```yaml bad
+    /// apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+    /// kind: AzureCluster
+    /// metadata: {name: alder}
+    /// spec:
+    ///   location: westeurope
+    ///   networkSpec:
+    ///     subnets:
+    ///       - {name: control, role: control-plane}
+    ///       - {name: control, role: node}
+    /// ```
+    ///
+    /// ## Good
+    ///
+    /// ```yaml good
+    /// apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+    /// kind: AzureCluster
+    /// metadata: {name: alder}
+    /// spec:
+    ///   location: westeurope
+    ///   networkSpec:
+    ///     subnets:
+    ///       - {name: control, role: control-plane}
+    ///       - {name: workers, role: node}
+    /// ```
     RULE = "duplicate-entry", Error, OnRead
 }

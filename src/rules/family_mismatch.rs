@@ -53,7 +53,10 @@ fn check(cluster: &Cluster, log: &Log) {
     for family in
         [Family::V4, Family::V6].into_iter().filter(|family| cluster.pods.of_family(*family).next().is_none())
     {
-        let Some(services) = cluster.services.of_family(family).next() else { continue };
+        let Some(services) = cluster.services.of_family(family).find(|range| !log.has_fault_at(&range.place))
+        else {
+            continue;
+        };
         let message = format!(
             "the service range {services} is {family}, but the pods have only {}",
             pods.value.family()

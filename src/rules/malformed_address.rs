@@ -7,6 +7,33 @@ const LONGEST_QUOTED: usize = 100;
 
 declare_rule! {
     /// A range or address does not parse.
+    ///
+    /// Ranges are read as Go reads them: no spaces, no leading zeros, and a prefix length on each. Many
+    /// providers admit any text and fail later. Where a bad entry is only dropped, it is a warning.
+    ///
+    /// ## Bad
+    ///
+    /// ```yaml bad
+    /// apiVersion: cluster.x-k8s.io/v1beta2
+    /// kind: Cluster
+    /// metadata: {name: alder}
+    /// spec:
+    ///   clusterNetwork:
+    ///     pods: {cidrBlocks: [10.244.0.0./16]}
+    ///   infrastructureRef: {apiGroup: infrastructure.cluster.x-k8s.io, kind: AzureCluster, name: alder}
+    /// ```
+    ///
+    /// ## Good
+    ///
+    /// ```yaml good
+    /// apiVersion: cluster.x-k8s.io/v1beta2
+    /// kind: Cluster
+    /// metadata: {name: alder}
+    /// spec:
+    ///   clusterNetwork:
+    ///     pods: {cidrBlocks: [10.244.0.0/16]}
+    ///   infrastructureRef: {apiGroup: infrastructure.cluster.x-k8s.io, kind: AzureCluster, name: alder}
+    /// ```
     RULE = "malformed-address", Error, OnRead
 }
 

@@ -2,5 +2,32 @@ use crate::finding::declare_rule;
 
 declare_rule! {
     /// A file is not valid YAML or JSON.
+    ///
+    /// Nothing in the broken document can be checked; the other documents and files still are. A Helm,
+    /// Jinja, ytt or Terraform template is reported as unchecked instead.
+    ///
+    /// ## Bad
+    ///
+    /// ```yaml bad
+    /// apiVersion: cluster.x-k8s.io/v1beta2
+    /// kind: Cluster
+    /// metadata: {name: alder}
+    /// spec:
+    ///   clusterNetwork:
+    ///     pods: {cidrBlocks: [10.244.0.0/16}
+    ///   infrastructureRef: {apiGroup: infrastructure.cluster.x-k8s.io, kind: AzureCluster, name: alder}
+    /// ```
+    ///
+    /// ## Good
+    ///
+    /// ```yaml good
+    /// apiVersion: cluster.x-k8s.io/v1beta2
+    /// kind: Cluster
+    /// metadata: {name: alder}
+    /// spec:
+    ///   clusterNetwork:
+    ///     pods: {cidrBlocks: [10.244.0.0/16]}
+    ///   infrastructureRef: {apiGroup: infrastructure.cluster.x-k8s.io, kind: AzureCluster, name: alder}
+    /// ```
     RULE = "malformed-yaml", Error, OnRead
 }

@@ -10,6 +10,7 @@ pub mod conflicting_fields;
 pub mod connected_clusters_overlap;
 pub mod destructive_update;
 pub mod duplicate_entry;
+pub mod endpoint_in_pool;
 pub mod family_mismatch;
 pub mod forbidden_range;
 pub mod host_bits;
@@ -27,12 +28,16 @@ pub mod network_capacity;
 pub mod pod_capacity;
 pub mod pods_overlap_services;
 pub mod pods_overlap_subnet;
+pub mod pool_capacity;
+pub mod pool_outside_segment;
+pub mod pool_overlap;
 pub mod prefix_limit;
 pub mod range_disagreement;
 pub mod reserved_range_overlap;
 pub mod resource_mismatch;
 pub mod security_rule_invalid;
 pub mod services_overlap_subnet;
+pub mod shared_segment_overlap;
 pub mod subnet_capacity;
 pub mod subnet_outside_network;
 pub mod subnet_overlap;
@@ -62,6 +67,11 @@ static NEUTRAL: &[&Rule] = &[
     &subnet_capacity::RULE,
     &network_capacity::RULE,
     &pod_capacity::RULE,
+    &pool_outside_segment::RULE,
+    &endpoint_in_pool::RULE,
+    &pool_overlap::RULE,
+    &pool_capacity::RULE,
+    &shared_segment_overlap::RULE,
     &adopted_but_deleted::RULE,
     &reserved_range_overlap::RULE,
     &connected_clusters_overlap::RULE,

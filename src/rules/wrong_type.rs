@@ -3,6 +3,33 @@ use crate::object::{Node, Value};
 
 declare_rule! {
     /// A field holds the wrong type of value.
+    ///
+    /// The API server refuses the object. The usual cause is a single value where a list belongs, or an
+    /// indentation slip.
+    ///
+    /// ## Bad
+    ///
+    /// ```yaml bad
+    /// apiVersion: cluster.x-k8s.io/v1beta2
+    /// kind: Cluster
+    /// metadata: {name: alder}
+    /// spec:
+    ///   clusterNetwork:
+    ///     pods: {cidrBlocks: 10.244.0.0/16}
+    ///   infrastructureRef: {apiGroup: infrastructure.cluster.x-k8s.io, kind: AzureCluster, name: alder}
+    /// ```
+    ///
+    /// ## Good
+    ///
+    /// ```yaml good
+    /// apiVersion: cluster.x-k8s.io/v1beta2
+    /// kind: Cluster
+    /// metadata: {name: alder}
+    /// spec:
+    ///   clusterNetwork:
+    ///     pods: {cidrBlocks: [10.244.0.0/16]}
+    ///   infrastructureRef: {apiGroup: infrastructure.cluster.x-k8s.io, kind: AzureCluster, name: alder}
+    /// ```
     RULE = "wrong-type", Error, OnRead
 }
 

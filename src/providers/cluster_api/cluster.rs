@@ -1,8 +1,10 @@
 //! The Cluster object.
 
+use std::net::IpAddr;
+
 use super::{KUBEADM_CONTROL_PLANE, class, kubeadm, references};
-use crate::model::{Cluster, Fact};
-use crate::reader::{Reader, Update};
+use crate::model::{Cluster, Fact, Origin};
+use crate::reader::{Members, Reader, Update};
 use crate::rules::{immutable_field, missing_field};
 
 const OWNERS: [&str; 3] = ["infrastructureRef", "controlPlaneRef", "topology"];
@@ -32,6 +34,14 @@ pub fn read_cluster(reader: &Reader, cluster: &mut Cluster) {
     {
         kubeadm::assume(reader, cluster);
     }
+}
+
+/// Every infrastructure cluster has this field, so it can be read even of a kind that netfit does not know.
+pub fn endpoint(members: &Members) -> Option<Fact<IpAddr>> {
+    members.infrastructure.into_iter().chain(members.cluster).find_map(|object| {
+        let host = object.root.at("spec.controlPlaneEndpoint.host")?;
+        Some(Fact { value: host.as_str()?.parse().ok()?, origin: Origin::Written, place: host.into() })
+    })
 }
 
 /// `clusterNetwork.apiServerPort`, which only providers read. `None` if it, or the Cluster, is unknown.

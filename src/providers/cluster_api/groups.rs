@@ -83,9 +83,8 @@ pub fn strategy_path(reader: &Reader) -> &'static str {
 }
 
 fn is_counted_by_owner(object: &Object) -> bool {
-    let owners = object.root.at("metadata.ownerReferences").map_or(&[][..], |owners| owners.items());
-    let mut kinds = owners.iter().filter_map(|owner| owner.child("kind")?.as_str());
-    matches!(object.kind.as_str(), "Machine" | "MachineSet") && kinds.any(|kind| kind != "Cluster")
+    matches!(object.kind.as_str(), "Machine" | "MachineSet")
+        && object.owner_kinds().any(|kind| kind != "Cluster")
 }
 
 fn domain(field: &Field) -> Option<Fact<Text>> {

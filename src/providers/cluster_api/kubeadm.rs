@@ -2,10 +2,10 @@
 
 use super::groups::control_plane_surge;
 use super::kubeadm_flags::{self, default_masks};
-use crate::address::v4;
+use crate::address::{Cidr, Family, v4};
 use crate::model::{Cluster, Kubeadm};
 use crate::reader::{Field, Reader, Update};
-use crate::rules::invalid_value;
+use crate::rules::{family_mismatch, invalid_value};
 
 fn default_services(reader: &Reader, cluster: &mut Cluster) {
     let Some(owner) = reader.members.cluster else { return };
@@ -33,6 +33,28 @@ pub fn read(reader: &Reader, cluster: &mut Cluster) {
     let node_masks = Some(default_masks(&configuration.get("controllerManager.extraArgs")));
     cluster.kubeadm = Some(Kubeadm { pods, services, node_masks });
     kubeadm_flags::apply(reader, &configuration, cluster);
+    check_advertised_family(reader, cluster);
+}
+
+fn check_advertised_family(reader: &Reader, cluster: &Cluster) {
+    let field = reader.spec().get("kubeadmConfigSpec.initConfiguration.localAPIEndpoint.advertiseAddress");
+    // It is often a cloud-init expression, which the machine fills in.
+    let advertised = field.name().and_then(|text| text.text.parse().ok()).map(Family::of);
+    let first = cluster.services.known.first().filter(|_| cluster.services.complete);
+    if let Some((family, services)) =
+        advertised.zip(first).filter(|(family, first)| *family != first.value.family())
+    {
+        let fault = family_mismatch::RULE
+            .at(
+                services,
+                format!(
+                    "the first service range is {services}, but the API server advertises an {family} address"
+                ),
+            )
+            .also(&field, "advertised")
+            .help(format!("The API server exits. Put an {family} range first."));
+        reader.report(fault);
+    }
 }
 
 fn check_rollout(reader: &Reader, configuration: &Field) {

@@ -11,7 +11,7 @@ pub mod scaffold;
 #[cfg(feature = "authoring")]
 pub mod topology;
 
-pub use cluster::{api_server_port, read_cluster};
+pub use cluster::{api_server_port, endpoint, read_cluster};
 pub use groups::{cluster_of, control_plane_group, worker_group};
 
 use super::{CONTROL_PLANE, INFRASTRUCTURE, Kind, Provider, Role};

@@ -1,0 +1,222 @@
+//! The in-cluster IPAM provider's pools, and what draws on them.
+
+use ipnet::IpNet;
+
+use super::entries::{Dialect, Entries};
+use crate::address::{AddressSet, Cidr, Family, Interval};
+use crate::finding::{Fault, Gap, Log};
+use crate::model::{Cluster, Demand, Draw, Fact, Group, Pool};
+use crate::object::{Object, Place, Resolved};
+use crate::reader::{Field, Read, Reader, Reference};
+use crate::rules::{
+    conflicting_fields, destructive_update, invalid_value, missing_field, pool_outside_segment,
+};
+
+pub const GROUP: &str = "ipam.cluster.x-k8s.io";
+const REFUSED: &str = "The IPAM provider refuses the pool.";
+
+pub fn read_pool(reader: &Reader, cluster: &mut Cluster) {
+    // A ProxmoxCluster makes a pool of each of its own settings, which are read there.
+    if !reader.object.owner_kinds().any(|kind| kind == "ProxmoxCluster") {
+        cluster.add_pool(standalone_pool(reader));
+    }
+}
+
+fn standalone_pool(reader: &Reader) -> Pool {
+    let spec = reader.spec();
+    let has_old_form = reader.version() == "v1alpha1" && spec.get("addresses").is_absent();
+    let entries = if has_old_form { old_entries(&spec) } else { required_entries(reader, &spec) };
+    let excluded = Entries::read(reader, &spec.get("excludedAddresses"), Dialect::Ipam);
+    let keeps_ends = spec.get("allocateReservedIPAddresses").flag().or(false);
+    let pool = pool(reader, &spec, entries, &excluded, keeps_ends);
+    Pool { name: reader.object.name.clone(), place: reader.object.place(), ..pool }
+}
+
+pub fn required_entries(reader: &Reader, settings: &Field) -> Entries {
+    let list = settings.get("addresses");
+    if list.has_no_items() {
+        reader.report(missing_field::RULE.at(&list, "the pool has no addresses").help(REFUSED).refused());
+        return Entries::default();
+    }
+    Entries::read(reader, &list, Dialect::Ipam)
+}
+
+/// v1alpha1 also took a `subnet`, narrowed by `start` and `end`.
+fn old_entries(spec: &Field) -> Entries {
+    let subnet = spec.get("subnet").cidr().known();
+    let end = |key, of_subnet: fn(&IpNet) -> std::net::IpAddr| match spec.get(key).ip() {
+        Read::Absent(_) => subnet.as_ref().map(|subnet| subnet.with(of_subnet(&subnet.value))),
+        read => read.known(),
+    };
+    let ends = end("start", IpNet::network).zip(end("end", IpNet::broadcast));
+    let span = ends.and_then(|(first, last)| Some(first.with(Interval::new(first.value, last.value)?)));
+    Entries { complete: span.is_some(), known: span.into_iter().collect() }
+}
+
+/// Reads `prefix` and `gateway` beside the entries, and makes the webhook's checks. The caller names it.
+pub fn pool(
+    reader: &Reader,
+    settings: &Field,
+    entries: Entries,
+    excluded: &Entries,
+    keeps_ends: Option<bool>,
+) -> Pool {
+    let gateway = settings.get("gateway").ip();
+    let is_known = entries.complete && excluded.complete && !matches!(gateway, Read::Unknown);
+    let mut pool = Pool { file: reader.object.source.file, gateway: gateway.known(), ..Pool::default() };
+    if let Some(fault) = mixed_families(&entries, excluded, pool.gateway.as_ref()) {
+        reader.report(fault);
+        return pool;
+    }
+    let all = entries.to_set();
+    pool.segment = all
+        .intervals()
+        .next()
+        .filter(|_| entries.complete)
+        .and_then(|lowest| segment(reader, settings, lowest));
+    let mut withheld: Vec<Interval> = excluded.known.iter().map(|entry| entry.value).collect();
+    withheld.extend(pool.gateway.iter().map(|gateway| Interval::from(gateway.value)));
+    if let Some(Fact { value: segment, .. }) = pool.segment.as_ref().filter(|_| keeps_ends != Some(true)) {
+        withheld.push(segment.network().into());
+        withheld.extend(Some(segment.broadcast()).filter(|last| last.is_ipv4()).map(Interval::from));
+    }
+    // An unknown exclusion may take any address out, so then none is certain to be handed out.
+    pool.addresses =
+        if excluded.complete { all.without(&withheld.into_iter().collect()) } else { AddressSet::default() };
+    pool.complete = is_known && pool.segment.is_some() && keeps_ends.is_some();
+    pool.entries = entries.known;
+    pool_outside_segment::check(&pool, reader.log);
+    pool
+}
+
+fn mixed_families(
+    entries: &Entries,
+    excluded: &Entries,
+    gateway: Option<&Fact<std::net::IpAddr>>,
+) -> Option<Fault> {
+    let first = entries.known.first()?;
+    let gateway = gateway.map(|gateway| gateway.with(Interval::from(gateway.value)));
+    let mut others = entries.known.iter().chain(&excluded.known).chain(&gateway);
+    let odd = others.find(|entry| entry.value.family() != first.value.family())?;
+    let fault = conflicting_fields::RULE
+        .at(odd, format!("the pool has {odd} beside {first}, which is of another family"));
+    Some(
+        fault
+            .also(first, "the other family")
+            .help(format!("{REFUSED} Make a pool for each family."))
+            .refused(),
+    )
+}
+
+/// The lowest address, masked by `prefix`.
+fn segment(reader: &Reader, settings: &Field, lowest: Interval) -> Option<Fact<IpNet>> {
+    let prefix = settings.get("prefix").int().known()?;
+    let segment = u8::try_from(prefix.value).ok().and_then(|length| IpNet::new(lowest.first(), length).ok());
+    if segment.is_none() {
+        let fault =
+            invalid_value::RULE.at(&prefix, format!("{prefix} is no {} prefix length", lowest.family()));
+        reader.report(fault.help(REFUSED).refused());
+    }
+    Some(prefix.with(segment?.trunc()))
+}
+
+pub fn read_prefix_pool(reader: &Reader, _: &mut Cluster) {
+    let spec = reader.spec();
+    let refuse = |fault: Fault| reader.report(fault.help(REFUSED).refused());
+    if spec.get("prefixes").has_no_items() {
+        refuse(missing_field::RULE.at(&spec.get("prefixes"), "the pool has no prefixes"));
+    }
+    let length = spec.get("allocationPrefixLength").int().or_default(64, "the default allocation length");
+    let prefixes = spec.get("prefixes").cidrs();
+    for range in prefixes.iter().chain(spec.get("excludedPrefixes").cidrs().iter()) {
+        if range.value.family() == Family::V4 {
+            refuse(
+                invalid_value::RULE.at(range, format!("{range} is IPv4, and a prefix pool holds only IPv6")),
+            );
+        }
+    }
+    let Some(length) = length else { return };
+    for range in
+        prefixes.of_family(Family::V6).filter(|range| i64::from(range.value.prefix_len()) > length.value)
+    {
+        let message = format!("{range} is smaller than the prefixes to hand out, /{length}");
+        refuse(invalid_value::RULE.at(range, message).also(&length, "their length"));
+    }
+}
+
+/// The pool that a reference means, if it is one of this provider's. A global pool has no namespace.
+fn referred_pool<'a>(reader: &Reader<'a>, field: &Field) -> Option<&'a Object> {
+    let reference =
+        Reference::read(field).filter(|to| to.group == GROUP && to.kind.ends_with("InClusterIPPool"))?;
+    let pool = reader.follow(&reference)?;
+    let is_served =
+        crate::providers::kind_of(GROUP, &pool.kind).is_some_and(|(_, kind)| kind.serves(&pool.version));
+    is_served.then_some(pool)
+}
+
+pub fn draw(reader: &Reader, cluster: &mut Cluster, pool_reference: &Field, demand: Demand, source: Place) {
+    let Some(object) = referred_pool(reader, pool_reference) else { return };
+    if !cluster.pool_places.contains(&object.place()) {
+        read_pool(&reader.of(object), cluster);
+    }
+    cluster.draws.push(Draw { pool: object.place(), demand, source });
+}
+
+pub fn draw_for_group(reader: &Reader, cluster: &mut Cluster, pool_reference: &Field, group: &Group) {
+    draw(reader, cluster, pool_reference, Demand::of(group, 1), group.size_place());
+}
+
+pub fn read_claim(reader: &Reader, cluster: &mut Cluster) {
+    // A machine's claim is counted with its group.
+    if reader.object.owner_kinds().next().is_none() {
+        draw(
+            reader,
+            cluster,
+            &reader.spec().get("poolRef"),
+            Demand { declared: 1, peak: 1 },
+            reader.object.place(),
+        );
+    }
+}
+
+pub fn read_vsphere_machine(reader: &Reader, cluster: &mut Cluster, group: &mut Group) {
+    for device in reader.spec().get("network.devices").items() {
+        device
+            .get("addressesFromPools")
+            .items()
+            .for_each(|pool| draw_for_group(reader, cluster, &pool, group));
+    }
+    if reader.members.cluster.is_none() {
+        reader.log.unchecked(
+            Gap::UnsupportedKind,
+            reader.object.place(),
+            "netfit reads only the pools of vSphere machines",
+        );
+    }
+}
+
+/// An address that is handed out already must stay in its pool.
+pub fn read_address(reader: &Reader, _: &mut Cluster) {
+    let Some(object) = referred_pool(reader, &reader.spec().get("poolRef")) else { return };
+    let (Resolved::One(before), Some(address)) =
+        (reader.store.previous(object), reader.spec().get("address").ip().known())
+    else {
+        return;
+    };
+    let ignored = Log::default();
+    let holds = |object| {
+        let pool = standalone_pool(&Reader { object, log: &ignored, ..*reader });
+        pool.complete.then(|| pool.addresses.contains(address.value))
+    };
+    if (holds(before), holds(object)) == (Some(true), Some(false)) {
+        let fault = destructive_update::RULE
+            .at(
+                &reader.of(object).spec().get("addresses"),
+                format!("pool `{}` no longer holds {address}, which is in use", object.name),
+            )
+            .context(&address, "in use")
+            .about(address.value.to_string())
+            .help("The IPAM provider refuses this update. Release the address first.");
+        reader.report(fault.error_if(true));
+    }
+}

@@ -1,0 +1,119 @@
+use std::collections::BTreeSet;
+
+use super::metallb;
+use crate::address::AddressSet;
+use crate::finding::{Gap, Log, declare_rule};
+use crate::model::{Advertisement, Cluster, Pool, PoolUse};
+use crate::wording::{all_of, closest};
+
+declare_rule! {
+    /// MetalLB hands out addresses that nothing announces.
+    ///
+    /// MetalLB accepts an advertisement that names no real pool, and a pool that no advertisement selects.
+    /// Services then get addresses that no node answers for. The same goes for a layer 2 pool outside the
+    /// nodes' subnet, since ARP reaches no further.
+    ///
+    /// ## Bad
+    ///
+    /// ```yaml bad
+    /// apiVersion: metallb.io/v1beta1
+    /// kind: IPAddressPool
+    /// metadata: {name: edge}
+    /// spec:
+    ///   addresses: [10.20.0.200-10.20.0.230]
+    /// ---
+    /// apiVersion: metallb.io/v1beta1
+    /// kind: L2Advertisement
+    /// metadata: {name: edge}
+    /// spec:
+    ///   ipAddressPools: [egde]
+    /// ```
+    ///
+    /// ## Good
+    ///
+    /// ```yaml good
+    /// apiVersion: metallb.io/v1beta1
+    /// kind: IPAddressPool
+    /// metadata: {name: edge}
+    /// spec:
+    ///   addresses: [10.20.0.200-10.20.0.230]
+    /// ---
+    /// apiVersion: metallb.io/v1beta1
+    /// kind: L2Advertisement
+    /// metadata: {name: edge}
+    /// spec:
+    ///   ipAddressPools: [edge]
+    /// ```
+    RULE = "pool-not-advertised", Warning, Cluster(check)
+}
+
+fn check(cluster: &Cluster, log: &Log) {
+    let pools: Vec<&Pool> =
+        cluster.pools.iter().filter(|pool| pool.exclusive_in == Some(metallb::NAME)).collect();
+    let named = cluster.advertisements.iter().flat_map(|advertisement| advertisement.pools.iter().flatten());
+    if pools.is_empty() {
+        named.for_each(|name| {
+            log.unchecked(Gap::MissingObject, name, format!("IPAddressPool `{name}` is not in the input"))
+        });
+        return;
+    }
+    let defined: BTreeSet<&str> = pools.iter().map(|pool| pool.name.as_str()).collect();
+    let has_placeholder = defined.iter().any(|name| name.contains(['$', '{']));
+    let mut is_explained = has_placeholder;
+    for name in named.filter(|name| !has_placeholder && !defined.contains(name.value.as_str())) {
+        let only = defined.first().copied().filter(|_| defined.len() == 1);
+        let fault = RULE
+            .at(
+                name,
+                format!(
+                    "the advertisement names pool `{name}`, but the input has only {}",
+                    all_of(defined.iter().map(|name| format!("`{name}`")))
+                ),
+            )
+            .label("no such pool")
+            .help("MetalLB accepts this, and no node answers for the addresses that Services get.");
+        log.report(
+            closest(&name.value, defined.iter().copied())
+                .or(only)
+                .into_iter()
+                .fold(fault, |fault, meant| fault.fix_to(meant)),
+        );
+        is_explained = true;
+    }
+
+    let lans: AddressSet =
+        cluster.pools_for(PoolUse::Nodes).filter_map(|pool| Some(pool.segment.as_ref()?.value)).collect();
+    for pool in pools {
+        let may_select = |advertisement: &&Advertisement| {
+            advertisement
+                .pools
+                .as_ref()
+                .is_none_or(|names| names.is_empty() || names.iter().any(|name| name.value == pool.name))
+        };
+        let mut selecting = cluster.advertisements.iter().filter(may_select).peekable();
+        if cluster.advertisements.is_empty() {
+            log.unchecked(
+                Gap::MissingObject,
+                &pool.place,
+                "no L2Advertisement or BGPAdvertisement is beside the pool",
+            );
+        } else if selecting.peek().is_none() && !is_explained {
+            let fault = RULE.at(&pool.place, format!("no advertisement selects pool `{}`", pool.name));
+            log.report(
+                fault.help("No node answers for its addresses. Add it to an advertisement's ipAddressPools."),
+            );
+        } else if selecting.peek().is_some()
+            && selecting.all(|advertisement| advertisement.layer2 && advertisement.pools.is_some())
+            && let Some(entry) =
+                pool.entries.iter().find(|entry| !lans.is_empty() && !lans.contains(entry.value))
+        {
+            let message = format!(
+                "{entry} is announced by layer 2 alone, but is outside the nodes' subnet, {}",
+                all_of(lans.intervals())
+            );
+            log.report(RULE.at(entry, message).help(
+                "Only hosts with a route to the nodes reach it. Use addresses of their subnet, or BGP.",
+            ));
+        }
+    }
+}

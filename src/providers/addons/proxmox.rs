@@ -1,0 +1,113 @@
+//! Proxmox: a cluster's own address pools, and the machines that draw on them.
+
+use super::entries::{Dialect, Entries};
+use super::ipam;
+use crate::finding::Log;
+use crate::model::{Cluster, Demand, Draw, Group, Pool};
+use crate::object::Text;
+use crate::reader::{Field, Reader};
+use crate::rules::{endpoint_in_pool, missing_field};
+
+const FAMILIES: [(&str, &str); 2] = [("ipv4Config", "defaultIPv4"), ("ipv6Config", "defaultIPv6")];
+
+fn zones<'a>(cluster: &Reader<'a>) -> impl Iterator<Item = Field<'a>> + use<'a> {
+    (cluster.version() != "v1alpha1").then(|| cluster.spec().get("zoneConfig").items()).into_iter().flatten()
+}
+
+pub fn read_cluster(reader: &Reader, cluster: &mut Cluster) {
+    let spec = reader.spec();
+    if FAMILIES.iter().all(|(key, _)| spec.get(key).is_absent()) {
+        let fault = missing_field::RULE
+            .at(&spec.get("ipv4Config"), "the cluster has neither ipv4Config nor ipv6Config");
+        reader.report(
+            fault.help("The provider refuses the object. Give it the addresses that its machines may take."),
+        );
+    }
+    let holders = std::iter::once(spec.clone()).chain(zones(reader));
+    for (position, holder) in holders.enumerate() {
+        for (key, _) in FAMILIES.iter().filter(|(key, _)| holder.get(key).is_set()) {
+            let settings = holder.get(key);
+            let zone = (position > 0).then(|| holder.get("zone").name()).flatten();
+            let name: Text = zone.map_or((*key).into(), |zone| format!("{zone} {key}").into());
+            let nothing = Entries { complete: true, ..Entries::default() };
+            let pool = ipam::pool(
+                reader,
+                &settings,
+                ipam::required_entries(reader, &settings),
+                &nothing,
+                Some(false),
+            );
+            if position == 0 {
+                check_endpoint(reader, &settings, &name);
+            }
+            cluster.add_pool(Pool { name, place: settings.place(), ..pool });
+        }
+    }
+}
+
+/// The webhook tests the entries as written, so even the gateway counts if it is among them.
+fn check_endpoint(reader: &Reader, settings: &Field, pool: &str) {
+    let spec = reader.spec();
+    let endpoint =
+        spec.get("controlPlaneEndpoint.host").text().and_then(|host| host.value.parse().ok()).known();
+    let Some(endpoint) =
+        endpoint.filter(|_| spec.get("externalManagedControlPlane").flag().or(false) == Some(false))
+    else {
+        return;
+    };
+    let ignored = Log::default();
+    let entries =
+        Entries::read(&Reader { log: &ignored, ..*reader }, &settings.get("addresses"), Dialect::Ipam);
+    if let Some(entry) = entries.known.iter().find(|entry| entry.value.contains(endpoint.value)) {
+        let help = "The provider refuses the object. Take the endpoint out of the addresses.";
+        reader.report(endpoint_in_pool::fault(&endpoint, pool, entry).help(help).error_if(true).refused());
+    }
+}
+
+pub fn read_machine(reader: &Reader, cluster: &mut Cluster, group: &mut Group) {
+    let network = reader.spec().get("network");
+    let mut takes_default = [true, true];
+    let mut zone = None;
+    if reader.version() == "v1alpha1" {
+        for device in std::iter::once(network.get("default")).chain(network.get("additionalDevices").items())
+        {
+            for key in ["ipv4PoolRef", "ipv6PoolRef"] {
+                ipam::draw_for_group(reader, cluster, &device.get(key), group);
+            }
+        }
+        // A pool of its own on the default device may stand in for the cluster's.
+        takes_default =
+            ["default.ipv4PoolRef", "default.ipv6PoolRef"].map(|key| !network.get(key).is_mentioned());
+    } else {
+        let devices = network.get("networkDevices").items();
+        for device in devices.clone() {
+            device
+                .get("ipPoolRef")
+                .items()
+                .for_each(|pool| ipam::draw_for_group(reader, cluster, &pool, group));
+        }
+        for (takes, (_, switch)) in takes_default.iter_mut().zip(FAMILIES) {
+            *takes = devices.len() == 0
+                || devices.clone().any(|device| device.get(switch).flag().or(true) == Some(true));
+        }
+        zone = network.get("zone").name().filter(|zone| zone.text != "default");
+    }
+
+    let Some(owner) = reader.members.infrastructure.filter(|owner| owner.kind == "ProxmoxCluster") else {
+        return;
+    };
+    let owner = reader.of(owner);
+    let holder = match zone {
+        Some(zone) => zones(&owner).find(|entry| entry.get("zone").name() == Some(zone)),
+        None => Some(owner.spec()),
+    };
+    for ((key, _), _) in FAMILIES.iter().zip(takes_default).filter(|(_, takes)| *takes) {
+        if let Some(settings) = holder.as_ref().map(|holder| holder.get(key)).filter(Field::is_mentioned) {
+            cluster.draws.push(Draw {
+                pool: settings.place(),
+                demand: Demand::of(group, 1),
+                source: group.size_place(),
+            });
+        }
+    }
+}
