@@ -54,23 +54,7 @@ fn read_owner(mut reader: Reader, groups: &[&Object], cluster: &mut Cluster) {
     reader.members.cluster = Some(head).filter(|_| cluster.listed);
     #[cfg(feature = "authoring")]
     if let Some(topology) = super::topology::expand(&reader) {
-        reader.members.infrastructure = topology.infrastructure.as_ref();
-        reader.members.control_plane = topology.control_plane.as_ref();
-        if cluster.listed {
-            cluster_api::read_cluster(&reader, cluster);
-        }
-        let is_generated = |group: &&Object| group.label(cluster_api::TOPOLOGY_OWNED_LABEL).is_some();
-        let written: Vec<&Object> = groups.iter().copied().filter(|group| !is_generated(group)).collect();
-        read_parts(&reader, cluster);
-        for (mut group, machines) in topology.groups {
-            if let Some(machines) =
-                machines.filter(|machines| kind_of(&machines.group, &machines.kind).is_some())
-            {
-                read_machine(&Reader { object: &machines, ..reader }, cluster, &mut group);
-            }
-            cluster.groups.push(group);
-        }
-        return read_workers(&reader, &written, cluster);
+        return read_topology(reader, topology, groups, cluster);
     }
     if cluster.listed {
         let follow = |reference: Option<Reference>| reader.follow(&reference?);
@@ -80,6 +64,31 @@ fn read_owner(mut reader: Reader, groups: &[&Object], cluster: &mut Cluster) {
         cluster_api::read_cluster(&reader, cluster);
         read_members(&reader, groups, cluster);
     }
+}
+
+#[cfg(feature = "authoring")]
+fn read_topology(
+    reader: Reader,
+    topology: cluster_api::topology::Topology,
+    groups: &[&Object],
+    cluster: &mut Cluster,
+) {
+    let (infrastructure, control_plane) = (topology.infrastructure.as_ref(), topology.control_plane.as_ref());
+    let reader = Reader { members: Members { infrastructure, control_plane, ..reader.members }, ..reader };
+    if cluster.listed {
+        cluster_api::read_cluster(&reader, cluster);
+    }
+    read_parts(&reader, cluster);
+    for (mut group, machines) in topology.groups {
+        if let Some(machines) = machines.filter(|machines| kind_of(&machines.group, &machines.kind).is_some())
+        {
+            read_machine(&Reader { object: &machines, ..reader }, cluster, &mut group);
+        }
+        cluster.groups.push(group);
+    }
+    let is_generated = |group: &&Object| group.label(cluster_api::TOPOLOGY_OWNED_LABEL).is_some();
+    let written: Vec<&Object> = groups.iter().copied().filter(|group| !is_generated(group)).collect();
+    read_workers(&reader, &written, cluster);
 }
 
 fn read_members(reader: &Reader, groups: &[&Object], cluster: &mut Cluster) {

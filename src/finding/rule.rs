@@ -23,6 +23,19 @@ pub struct Rule {
     pub doc: &'static str,
 }
 
+#[cfg(feature = "authoring")]
+impl Rule {
+    /// Its documentation, as Markdown without a title.
+    pub fn page(&self) -> String {
+        self.doc.lines().flat_map(|line| [line.strip_prefix(' ').unwrap_or(line), "\n"]).collect()
+    }
+
+    /// The first paragraph, on one line.
+    pub fn summary(&self) -> String {
+        self.doc.lines().map(str::trim).take_while(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub enum Check {
     /// Raised while manifests are read, by whoever knows the field.

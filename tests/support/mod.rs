@@ -3,6 +3,8 @@
 // Each test binary uses a part of this.
 #![allow(dead_code)]
 
+pub mod pages;
+
 use netfit::api::{self, File, Input, Report};
 use netfit::config::Config;
 use netfit::finding::Severity;

@@ -1,0 +1,74 @@
+//! Files that are written from the source. `UPDATE=1` rewrites them; otherwise a stale one fails.
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+
+use netfit::finding::{Gap, Rule};
+use netfit::rules;
+
+/// Where `make run` serves the playground.
+const PLAYGROUND: &str = "http://127.0.0.1:4173/";
+
+fn in_docs(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("docs").join(name)
+}
+
+fn is_updating() -> bool {
+    std::env::var_os("UPDATE").is_some()
+}
+
+#[track_caller]
+fn keep_current(name: &str, text: &str) {
+    let path = in_docs(name);
+    if is_updating() {
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(&path, text).unwrap();
+    }
+    assert!(
+        std::fs::read_to_string(path).is_ok_and(|kept| kept == text),
+        "docs/{name} is stale: run `make generate`"
+    );
+}
+
+fn severity(rule: &Rule) -> String {
+    format!("{:?}", rule.severity).to_lowercase()
+}
+
+#[test]
+fn rule_pages() {
+    let mut sorted: Vec<&Rule> = rules::all().collect();
+    sorted.sort_by_key(|rule| rule.id);
+    let notice = "<!-- Written by `make generate` from the rules' source. -->";
+    let mut index = format!(
+        "{notice}\n\n# Rules\n\nThe severity is the usual one. A finding that is not certain is a warning whatever \
+         its rule, and one that is certain may be an error.\n\n| Rule | Severity | Finds |\n|---|---|---|\n"
+    );
+    for rule in &sorted {
+        let (id, severity) = (rule.id, severity(rule));
+        writeln!(index, "| [{id}]({id}.md) | {severity} | {} |", rule.summary()).unwrap();
+        let link = format!("[Open the example in the playground]({PLAYGROUND}#rule={id}) (`make run`).");
+        keep_current(
+            &format!("rules/{id}.md"),
+            &format!("{notice}\n\n# {id}\n\nUsual severity: {severity}. {link}\n\n{}", rule.page()),
+        );
+    }
+    index.push_str("\n## Unchecked\n\nWhat netfit cannot know, it reports under one of these ids. They can be waived like rules.\n\n");
+    index.push_str("| Id | Means | Remedy |\n|---|---|---|\n");
+    for gap in Gap::ALL {
+        writeln!(index, "| `{}` | {} | {} |", gap.id(), gap.summary(), gap.help().replace('|', "\\|"))
+            .unwrap();
+    }
+    keep_current("rules/README.md", &index);
+    assert_eq!(
+        in_docs("rules").read_dir().unwrap().count(),
+        sorted.len() + 1,
+        "docs/rules has a page of no rule"
+    );
+}
+
+#[cfg(feature = "schema")]
+#[test]
+fn configuration_schema() {
+    let schema = serde_json::to_string_pretty(&schemars::schema_for!(netfit::config::Config)).unwrap();
+    keep_current("netfit.schema.json", &format!("{schema}\n"));
+}

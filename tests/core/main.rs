@@ -1,0 +1,16 @@
+//! The provider-neutral core, Cluster API's own kinds, and the add-ons.
+
+mod addons;
+mod address;
+mod cluster_api;
+mod config;
+mod fixes;
+mod fleet;
+mod generated;
+mod manifests;
+mod rule_pages;
+mod seeded;
+mod suggest;
+#[path = "../support/mod.rs"]
+mod support;
+mod topology;
