@@ -66,12 +66,12 @@ impl<'a> Field<'a> {
     }
 
     fn descend(&mut self, key: &str) {
-        if let Some(child) = self.node().and_then(|node| node.child(key)) {
-            self.node = child;
-            return;
+        match self.node().and_then(|node| node.child(key)) {
+            Some(child) => self.node = child,
+            None => self.missing.extend([".", key]),
         }
-        self.missing.push('.');
-        self.missing.push_str(key);
+        #[cfg(feature = "trace-fields")]
+        super::trace::record(self.place());
     }
 
     pub fn item(&self, position: usize) -> Self {

@@ -1,6 +1,8 @@
 //! What providers read manifests with.
 
 mod field;
+#[cfg(feature = "trace-fields")]
+pub mod trace;
 mod update;
 mod value;
 

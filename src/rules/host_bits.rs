@@ -1,7 +1,7 @@
 use ipnet::IpNet;
 
 use crate::address::Cidr;
-use crate::finding::{Log, Severity, declare_rule};
+use crate::finding::{Fault, Log, Severity, declare_rule};
 use crate::model::{Cluster, Fact, UNLIMITED};
 
 declare_rule! {
@@ -49,14 +49,20 @@ fn check(cluster: &Cluster, log: &Log) {
 }
 
 fn check_range(range: &Fact<IpNet>, (severity, consequence): (Severity, &str), fixable: bool, log: &Log) {
-    if !range.value.has_host_bits() || range.is_observed() || log.has_fault_at(&range.place) {
-        return;
+    if let Some(mut fault) = fault(range).filter(|_| !range.is_observed() && !log.has_fault_at(&range.place))
+    {
+        fault.remedies.retain(|_| fixable);
+        log.report(
+            fault
+                .severity(severity)
+                .help(format!("{consequence} Write {}, or a longer prefix.", range.value.trunc())),
+        );
     }
-    let aligned = range.value.trunc();
-    let fault = RULE
-        .at(range, format!("{range} has host bits set: the range that holds it is {aligned}"))
-        .label("not on its boundary")
-        .severity(severity)
-        .help(format!("{consequence} Write {aligned}, or a longer prefix."));
-    log.report(if fixable { fault.fix_to(aligned) } else { fault });
+}
+
+/// `None` if the range is on its boundary.
+pub fn fault(range: &Fact<IpNet>) -> Option<Fault> {
+    let aligned = range.value.has_host_bits().then(|| range.value.trunc())?;
+    let message = format!("{range} has host bits set: the range that holds it is {aligned}");
+    Some(RULE.at(range, message).label("not on its boundary").fix_to(aligned))
 }

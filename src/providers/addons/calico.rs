@@ -22,11 +22,8 @@ fn default_block(range: IpNet) -> i64 {
 
 fn fault_in(settings: &Field, range: &Fact<IpNet>, enabled: bool) -> Option<Fault> {
     let family = range.value.family();
-    if range.value.has_host_bits() {
-        let aligned = range.value.trunc();
-        let fault = host_bits::RULE
-            .at(range, format!("{range} has host bits set: the range that holds it is {aligned}"));
-        return Some(fault.help(REFUSED).fix_to(aligned));
+    if let Some(fault) = host_bits::fault(range) {
+        return Some(fault.help(REFUSED));
     }
     if let Some(local) = LINK_LOCAL.iter().find(|local| local.overlaps(&range.value)) {
         return Some(

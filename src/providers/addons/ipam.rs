@@ -9,7 +9,7 @@ use crate::model::{Cluster, Demand, Draw, Fact, Group, Pool};
 use crate::object::{Object, Place, Resolved};
 use crate::reader::{Field, Read, Reader, Reference};
 use crate::rules::{
-    conflicting_fields, destructive_update, invalid_value, missing_field, pool_outside_segment,
+    conflicting_fields, destructive_update, host_bits, invalid_value, missing_field, pool_outside_segment,
 };
 
 pub const GROUP: &str = "ipam.cluster.x-k8s.io";
@@ -128,13 +128,18 @@ pub fn read_prefix_pool(reader: &Reader, _: &mut Cluster) {
     }
     let length = spec.get("allocationPrefixLength").int().or_default(64, "the default allocation length");
     let prefixes = spec.get("prefixes").cidrs();
-    for range in prefixes.iter().chain(spec.get("excludedPrefixes").cidrs().iter()) {
-        if range.value.family() == Family::V4 {
+    let excluded = Entries::read(reader, &spec.get("excludedPrefixes"), Dialect::Ipam).known;
+    for entry in prefixes.iter().map(|range| range.with(Interval::from(range.value))).chain(excluded) {
+        if entry.value.family() == Family::V4 {
             refuse(
-                invalid_value::RULE.at(range, format!("{range} is IPv4, and a prefix pool holds only IPv6")),
+                invalid_value::RULE.at(&entry, format!("{entry} is IPv4, and a prefix pool holds only IPv6")),
             );
         }
     }
+    prefixes
+        .of_family(Family::V6)
+        .filter_map(host_bits::fault)
+        .for_each(|fault| refuse(fault.error_if(true)));
     let Some(length) = length else { return };
     for range in
         prefixes.of_family(Family::V6).filter(|range| i64::from(range.value.prefix_len()) > length.value)

@@ -1,6 +1,6 @@
 //! ServiceCIDR, which adds service ranges to a running cluster.
 
-use crate::address::{Cidr, Family};
+use crate::address::Family;
 use crate::finding::Fault;
 use crate::model::Cluster;
 use crate::reader::{Reader, Update};
@@ -27,14 +27,7 @@ pub fn read(reader: &Reader, cluster: &mut Cluster) {
             refuse(conflicting_fields::RULE.at(second, message).also(first, "the first"));
         }
     }
-    for range in ranges.iter().filter(|range| range.value.has_host_bits()) {
-        let aligned = range.value.trunc();
-        refuse(
-            host_bits::RULE
-                .at(range, format!("{range} has host bits set: the range that holds it is {aligned}"))
-                .fix_to(aligned),
-        );
-    }
+    ranges.iter().filter_map(host_bits::fault).for_each(refuse);
 
     let in_force = cluster.services.to_set();
     let mut added = ranges.known.into_iter().filter(|range| !in_force.contains(range.value));
