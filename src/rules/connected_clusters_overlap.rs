@@ -85,9 +85,9 @@ fn check(clusters: &[Cluster], config: &Config, log: &Log) {
             };
             // What exists already cannot be the one to move.
             let (moved, kept) = if later.range.is_observed() { (earlier, later) } else { (later, earlier) };
+            let (left, right) = (&moved.range.place, &kept.range.place);
             let applies = !needs_allocation || moved.cluster.allocated || kept.cluster.allocated;
-            if !applies || !conflict(moved, kept) || !reported.insert((&moved.range.place, &kept.range.place))
-            {
+            if !applies || !conflict(moved, kept) || !reported.insert((left.min(right), left.max(right))) {
                 continue;
             }
             let (first, second) = (moved.owner(), kept.owner());

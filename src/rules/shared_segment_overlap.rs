@@ -61,11 +61,9 @@ fn check(clusters: &[Cluster], _: &Config, log: &Log) {
     let mut owners = BTreeMap::new();
     let mut users: BTreeMap<_, BTreeSet<usize>> = BTreeMap::new();
     for (position, cluster) in clusters.iter().enumerate() {
-        cluster
-            .draws
-            .iter()
-            .filter(|_| cluster.listed)
-            .for_each(|draw| drop(users.entry(&draw.pool).or_default().insert(position)));
+        for draw in cluster.draws.iter().filter(|_| cluster.listed) {
+            users.entry(&draw.pool).or_default().insert(position);
+        }
         let lan_of = |pool: &crate::model::Pool| {
             Some((pool.segment.as_ref()?.value, pool.gateway.as_ref().map(|gateway| gateway.value)))
         };

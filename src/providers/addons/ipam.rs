@@ -3,7 +3,7 @@
 use ipnet::IpNet;
 
 use super::entries::{Dialect, Entries};
-use crate::address::{AddressSet, Cidr, Family, Interval};
+use crate::address::{AddressSet, Family, Interval};
 use crate::finding::{Fault, Gap, Log};
 use crate::model::{Cluster, Demand, Draw, Fact, Group, Pool};
 use crate::object::{Object, Place, Resolved};
