@@ -57,7 +57,9 @@ fn the_inventory_gives_associated_ranges() {
 
 #[test]
 fn what_is_named_has_to_be_in_the_vpc() {
-    let check = |changes, expected: &[&str]| drop(informed(alone(aws(changes))).gives(expected));
+    let check = |changes, expected: &[&str]| {
+        informed(alone(aws(changes))).gives(expected);
+    };
     check(borrowing(&["subnet-b"]), &["error unresolved-reference spec.network.subnets[0].id"]);
     check(borrowing(&["subnet-far"]), &["error resource-mismatch spec.network.subnets[0].id"]);
     check(

@@ -196,6 +196,12 @@ fn allow_lists_only_have_to_parse() {
 fn a_second_load_balancer_differs_from_the_first() {
     let second = |scheme: &str| json!({"secondaryControlPlaneLoadBalancer": {"name": "b", "loadBalancerType": "nlb", "scheme": scheme}});
     gives(second("internal"), &[]);
+    let untyped =
+        alone(aws(json!({"secondaryControlPlaneLoadBalancer": {"name": "b", "scheme": "internal"}})));
+    untyped
+        .gives(&["warning load-balancer-invalid spec.secondaryControlPlaneLoadBalancer.loadBalancerType"])
+        .fixed()
+        .is_clean();
     gives(
         second("internet-facing"),
         &["error load-balancer-invalid spec.secondaryControlPlaneLoadBalancer.scheme"],

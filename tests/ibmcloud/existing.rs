@@ -101,3 +101,10 @@ fn a_provisioned_vpc_or_subnet_that_exists_is_deleted() {
     with_inventory(json!({"subnets": [reference("edge-a")]}))
         .gives(&["warning resource-mismatch spec.subnets[0].reference.name"]);
 }
+
+#[test]
+fn a_provisioned_workspace_takes_a_referenced_network_along() {
+    let cluster =
+        powervs(json!({"workspace": provision("shared"), "network": reference("DHCPSERVERyew_Private")}));
+    alone(cluster).inventory(NETWORK).gives(&["warning adopted-but-deleted spec.network.reference.name"]);
+}

@@ -21,11 +21,11 @@ pub fn cluster(changes: Value) -> Value {
 #[test]
 fn a_new_object_stalls_on_current_releases() {
     let mut new = cluster(json!({}));
-    new["metadata"]["resourceVersion"].take();
+    new["metadata"].as_object_mut().unwrap().remove("resourceVersion");
     alone(new)
         .gives(&["warning ibm-conversion-loss metadata.annotations.powervs.cluster.x-k8s.io/create-infra"]);
     let plain = alone(object("IBMPowerVSCluster", "v1beta2", json!({"network": {"name": "nodes"}})));
-    plain.says("has no topology");
+    plain.says("has no topology").fixed().is_clean();
     alone(cluster(json!({}))).is_clean().leaves_unchecked(&[]);
 }
 

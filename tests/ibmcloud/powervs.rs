@@ -33,7 +33,8 @@ fn the_schema_refuses_malformed_sources() {
     gives(json!({"topology": null}), &["error missing-field spec.topology"]);
     gives(json!({"topology": "Loadbalancer"}), &["error invalid-value spec.topology"]);
     gives(json!({"network.type": "Reference"}), &["error conflicting-fields spec.network.provision"]);
-    gives(json!({"network": {"name": "nodes"}}), &["error missing-field spec.network.type"]);
+    gives(json!({"network": {"name": "nodes"}}), &["error invalid-value spec.network.name"]);
+    gives(json!({"network.type": null}), &["error missing-field spec.network.type"]);
     gives(json!({"vpc.provision": null}), &["error missing-field spec.vpc.provision"]);
     gives(
         json!({"workspace.reference.id": "5d1f"}),

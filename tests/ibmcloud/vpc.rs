@@ -60,7 +60,9 @@ fn an_endpoint_or_a_load_balancer_is_required() {
 
 #[test]
 fn a_network_block_has_its_requirements() {
-    let gives = |changes, expected: &str| drop(alone(designed(changes)).gives(&[expected]));
+    let gives = |changes, expected: &str| {
+        alone(designed(changes)).gives(&[expected]);
+    };
     alone(designed(json!({}))).is_clean().leaves_unchecked(&[]);
     gives(
         json!({"network.workerSubnets": [{"zone": "us-south-1"}]}),

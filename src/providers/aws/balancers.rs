@@ -70,18 +70,26 @@ fn check_second<'a>(reader: &Reader, first: &Field<'a>, second: &Field<'a>) {
     if !name.is_mentioned() && name.is_absent() {
         refuse(reader, RULE.at(&name, "the secondary load balancer has no name"), "Name it.");
     }
-    // The schema fills in the same defaults for both, before the webhook could choose others.
-    if kind.text().or("classic").is_some_and(|kind| kind != "nlb") {
-        let fault = RULE.at(&kind, "the secondary load balancer is not of type nlb").fix_to("nlb");
-        refuse(reader, fault, "It has to be a network load balancer.");
+    // The schema's defaults, which fail here, come before the webhook's, which would pass. The provider's
+    // documentation relies on the latter, so what is omitted is only a warning.
+    if let Some(kind) =
+        kind.text().or_default("classic", "the schema's default").filter(|kind| kind.value != "nlb")
+    {
+        let fault = RULE.at(&kind, format!("the secondary load balancer's type is {kind}")).fix_to("nlb");
+        refuse(reader, fault.error_if(!kind.is_default()), "It has to be a network load balancer.");
     }
-    let scheme =
-        |balancer: &Field<'a>| balancer.get("scheme").text().or_default(DEFAULT_SCHEME, "the default");
+    let scheme = |balancer: &Field<'a>| {
+        balancer.get("scheme").text().or_default(DEFAULT_SCHEME, "the schema's default")
+    };
     if let (Some(one), Some(other)) = (scheme(first), scheme(second))
         && one.value == other.value
     {
         let fault =
             RULE.at(&other, format!("both load balancers are {other}")).also(&one, "the first one's scheme");
-        refuse(reader, fault, "Make one internal and the other internet-facing.");
+        refuse(
+            reader,
+            fault.error_if(!other.is_default()),
+            "Make one internal and the other internet-facing.",
+        );
     }
 }

@@ -4,7 +4,7 @@ use ipnet::IpNet;
 use rustc_hash::FxHashMap;
 
 use super::inventory::tag;
-use super::vpc::{Vpc, of_family};
+use super::vpc::{Ownership, Vpc, of_family};
 use super::{EKS, defaults};
 use crate::address::Family;
 use crate::inventory::{JsonExt, Record, SUBNET};
@@ -116,7 +116,9 @@ impl<'a> Survey<'a> {
 fn listed<'a>(vpc: &Vpc, entry: Field<'a>) -> Site<'a> {
     let text = |key| entry.get(key).name().map(|name| Text::from(name.text));
     let (name, recorded) = (text("id").unwrap_or_default(), text("resourceID"));
-    let is_described = vpc.is_managed() || recorded.is_some();
+    let is_described = recorded.is_some()
+        || vpc.ownership == Ownership::New
+        || (vpc.is_managed() && entry.get("cidrBlock").is_mentioned());
     let mut blocks = Blocks::from(of_family(entry.get("cidrBlock").cidr(), Family::V4));
     // The controller sends an IPv6 block only for a subnet that is marked as IPv6.
     if entry.get("ipv6CidrBlock").is_mentioned() && entry.get("isIpv6").flag().or(false) != Some(false) {

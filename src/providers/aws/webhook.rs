@@ -102,9 +102,7 @@ fn check_shared(reader: &Reader) {
                     .about(name.text),
                 None => continue,
             },
-            None if id.is_absent() && id.node().is_none() => {
-                missing_field::RULE.at(&id, "a subnet has no id")
-            }
+            None if id.written().is_absent() => missing_field::RULE.at(&id, "a subnet has no id"),
             None => continue,
         };
         let help = "The schema refuses the object. Each subnet needs an id of its own: AWS's, or any name for a new one.";

@@ -97,6 +97,16 @@ fn mode_of(reader: &Reader, field: &Field, needs_provision: bool) -> Mode {
     if field.is_absent() {
         return Mode::Absent;
     }
+    let older_key = |key| Some((key, field.node()?.child(key)?));
+    if let Some((key, value)) =
+        older_key("id").or(older_key("name")).filter(|_| !field.get("type").is_mentioned())
+    {
+        let fault = invalid_value::RULE
+            .at(value, format!("`{key}` stands where v1beta3 takes a type and a reference"))
+            .help(format!("{SCHEMA_REFUSES} Write `type: Reference`, and move `{key}` under `reference`."));
+        reader.report(fault.refused());
+        return Mode::Unknown;
+    }
     let (reference, provision) = (field.get("reference"), field.get("provision"));
     let (mode, own, other, key) = match choice(reader, &field.get("type"), "type", ["Reference", "Provision"])
     {

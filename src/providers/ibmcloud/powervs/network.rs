@@ -3,10 +3,10 @@
 use ipnet::IpNet;
 
 use super::is_legacy;
-use super::spec::Spec;
+use super::spec::{Spec, Topology};
 use crate::address::{AddressSet, Cidr, Interval, v4};
 use crate::inventory::{JsonExt, Record};
-use crate::model::{Action, Blocks, Cluster, Fact, Lifecycle, Network, OnDelete, Ranges, Subnet};
+use crate::model::{Blocks, Cluster, Fact, Lifecycle, Network, OnDelete, Ranges, Resource, Subnet};
 use crate::object::{Node, Text};
 use crate::providers::ibmcloud::POWERVS_LIMITS;
 use crate::providers::ibmcloud::inventory::{DHCP_SERVER, POWERVS_NETWORK, is_ready};
@@ -38,7 +38,8 @@ pub fn add(cloud: &Cloud, cluster: &mut Cluster, spec: &Spec) {
         resolved.lifecycle.ready = is_ready(server);
         check_state(&cloud, &resolved, server, source.mode == Mode::Provision);
     }
-    if spec.workspace.mode == Mode::Provision && resolved.lifecycle.on_delete == OnDelete::Keep {
+    let loses_workspace = spec.topology == Topology::LoadBalancer && spec.workspace.mode == Mode::Provision;
+    if loses_workspace && resolved.record.is_some() && source.mode == Mode::Reference {
         resolved.lifecycle.on_delete = OnDelete::Delete;
         resolved.lifecycle.note = "It goes with the provisioned workspace. Make the workspace a reference.";
     }
@@ -61,9 +62,9 @@ pub fn add(cloud: &Cloud, cluster: &mut Cluster, spec: &Spec) {
         let own =
             resolved.name.strip_prefix(before).and_then(|rest| rest.strip_suffix(after)).map(Text::from);
         let name = own.unwrap_or(resolved.name);
-        cluster.resources.push(
-            Resolved { name, lifecycle: part_of(&resolved.lifecycle), ..resolved }.into_resource(DHCP_SERVER),
-        );
+        // It stands and falls with the network, so only the network is warned about.
+        let lifecycle = Lifecycle { made_by_controller: true, ..resolved.lifecycle };
+        cluster.resources.push(Resource { kind: DHCP_SERVER, name, place: resolved.place, lifecycle });
     }
 }
 
@@ -174,14 +175,6 @@ pub fn add_network(cloud: &Cloud, cluster: &mut Cluster, resolved: &Resolved, ad
         ..Subnet::default()
     });
     network
-}
-
-/// For what stands and falls with the network, so that only the network is warned about.
-fn part_of(network: &Lifecycle) -> Lifecycle {
-    Lifecycle {
-        made_by_controller: network.made_by_controller || network.action == Action::Adopt,
-        ..network.clone()
-    }
 }
 
 fn pools(record: &Record) -> Option<AddressSet> {

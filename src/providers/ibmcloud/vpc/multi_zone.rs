@@ -1,15 +1,18 @@
 //! A VPC cluster with `network`: subnets for the control plane and the workers, and up to two load balancers.
 
+use rustc_hash::FxHashMap;
+
 use super::cloud;
 use super::machine::find_subnet;
 use crate::model::{Action, Cluster, OnDelete, SubnetRole};
+use crate::object::Text;
 use crate::providers::cluster_api::api_server_port;
 use crate::providers::ibmcloud::regions::zone_in;
 use crate::providers::ibmcloud::resolve::Resolved;
 use crate::providers::ibmcloud::rules::subnet_cidr_ignored;
 use crate::providers::ibmcloud::security_groups;
 use crate::providers::ibmcloud::source::{Mode, Source};
-use crate::providers::ibmcloud::vpc_model::{Vpc, position_of};
+use crate::providers::ibmcloud::vpc_model::Vpc;
 use crate::reader::{Field, Reader};
 use crate::rules::{ignored_field, load_balancer_invalid, missing_field};
 
@@ -40,14 +43,15 @@ pub fn read(reader: &Reader, cluster: &mut Cluster, network: &Field) {
 fn add_subnets(vpc: &Vpc, cluster: &mut Cluster, list: &Field, role: SubnetRole, status_path: &str) {
     let reader = &vpc.cloud.reader;
     // A subnet that both lists name is added once.
+    let mut positions: FxHashMap<Text, usize> =
+        cluster.subnets.iter().map(|subnet| subnet.name.clone()).zip(0..).collect();
     let mut add = |source: &Source, name: &str| {
-        if let Some(shared) =
-            position_of(cluster, name).and_then(|position| cluster.subnets.get_mut(position))
-        {
+        if let Some(shared) = positions.get(name).and_then(|position| cluster.subnets.get_mut(*position)) {
             shared.role = if shared.role == role { role } else { SubnetRole::Machines };
             return None;
         }
         let status = vpc.cloud.status_entry(status_path, name);
+        positions.insert(name.into(), cluster.subnets.len());
         Some(vpc.add_subnet(cluster, source, role, name.into(), status).1)
     };
     if let Some(region) = vpc.region.name().filter(|_| list.has_no_items()) {
