@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::atomic::AtomicUsize;
 
 use super::expanded::Expanded;
+use super::lenience::tolerate;
 use super::limits::{Budget, Limit};
 use super::lines::{before, line_end, line_start, lines, slice, structural_lines};
 use super::substitute::{Reach, Variables, substitute};
@@ -44,8 +45,13 @@ impl Context {
         let text = slice(file, range.clone());
         let mut budget = Budget::new(&self.expansion);
         let mut attempt = |reach| {
-            let source = substitute(text, range.start, &self.variables, reach, &mut budget)?;
-            match parse_expanded(&source, depth, &mut budget) {
+            let mut source = substitute(text, range.start, &self.variables, reach, &mut budget)?;
+            let mut result = parse_expanded(&source, depth, &mut budget);
+            if let Some(mended) = result.as_ref().err().and_then(|failure| tolerate(&source.text, failure)) {
+                source.text = mended.into();
+                result = parse_expanded(&source, depth, &mut budget);
+            }
+            match result {
                 Ok(tree) => Ok(Parsed::Tree(tree)),
                 Err(Failure::Limit(limit)) => Err(limit),
                 Err(Failure::Syntax { offset, cause }) => Ok(explain(&source, offset, cause)),
@@ -93,7 +99,7 @@ impl Context {
 
 fn parse_expanded(source: &Expanded, depth: Depth, budget: &mut Budget) -> Result<Tree, Failure> {
     if depth == Depth::SyntaxOnly {
-        return tree::skim(source);
+        return tree::skim(&source.text).map(|()| Tree::default());
     }
     let tree = tree::build(source, budget)?;
     // Two objects with no `---` between them would be read as the second alone.

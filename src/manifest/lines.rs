@@ -88,6 +88,11 @@ pub fn line_start(text: &str, offset: usize) -> usize {
     memchr::memrchr2(b'\n', b'\r', before(text, offset).as_bytes()).map_or(first, |at| at + 1)
 }
 
+/// In bytes, from 0.
+pub fn column(text: &str, offset: usize) -> usize {
+    offset.saturating_sub(line_start(text, offset))
+}
+
 /// The offset of the next line break, or the end of the text.
 pub fn line_end(text: &str, offset: usize) -> usize {
     memchr::memchr2(b'\n', b'\r', after(text, offset).as_bytes()).map_or(text.len(), |at| offset + at)

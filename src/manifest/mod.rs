@@ -4,6 +4,7 @@ mod document;
 mod edit;
 mod expanded;
 mod kustomize;
+mod lenience;
 mod limits;
 mod lines;
 mod mapping;

@@ -47,7 +47,7 @@ impl Notice {
 
     pub fn malformed(file: u32, text: &str, offset: usize, cause: &Cause) -> Self {
         // An error at the end of a document belongs to its last line, not to the one after it.
-        let offset = offset.min(text.trim_ascii_end().len());
+        let offset = cause.true_offset(text, offset).min(text.trim_ascii_end().len());
         let end = line_end(text, offset);
         let line = slice(text, line_start(text, offset)..end);
         let width = slice(text, offset..end).chars().next().map_or(0, char::len_utf8);

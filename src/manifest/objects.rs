@@ -71,11 +71,8 @@ impl Document<'_> {
 
     /// Whether another object follows the first, as when a `---` was forgotten.
     fn may_hold_more(&self) -> bool {
-        slice(self.text, self.range.clone())
-            .match_indices("kind:")
-            .filter(|(at, _)| *at == 0 || before(self.text, self.range.start + at).ends_with('\n'))
-            .nth(1)
-            .is_some()
+        let text = slice(self.text, self.range.clone());
+        text.matches("\nkind:").count() + usize::from(text.starts_with("kind:")) > 1
     }
 
     /// The place and kind of what a document that does not parse would hold, if that matters.

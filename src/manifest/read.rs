@@ -25,13 +25,12 @@ pub fn read(input: &Input) -> Result<(Manifests<'_>, Vec<Object>), Error> {
     let Reading { mut files, mut objects, mut notices, sources } = read_files(&input.files, &context)?;
 
     let earlier = read_files(&input.previous, &context)?;
-    let successors = previous::successors(&input.files, &input.previous);
+    let borrowed = previous::sources(&input.files, &sources, &input.previous);
     let first_previous = files.len() as u32;
     let mut previous_files = FxHashMap::default();
     for object in earlier.objects {
         let own = first_previous + object.source.file;
-        let successor = successors.get(object.source.file as usize).and_then(|index| sources.get((*index)?));
-        let source = successor.copied().unwrap_or(Source { folder: u32::MAX, file: own });
+        let source = borrowed.get(object.source.file as usize).copied().unwrap_or_default();
         previous_files.insert(objects.len() as u32, own);
         objects.push(Object { source, standing: Standing::Previous, ..object });
     }

@@ -3,6 +3,7 @@
 use granit_parser::{ErrorKind, ScanError};
 
 use super::limits::Limit;
+use super::lines::{after, line_end};
 
 #[derive(Debug)]
 pub enum Failure {
@@ -44,6 +45,17 @@ impl From<ScanError> for Failure {
 }
 
 impl Cause {
+    /// The parser blames a tab on the value above it.
+    pub fn true_offset(&self, text: &str, offset: usize) -> usize {
+        let next_line = line_end(text, offset);
+        match self {
+            Self::Parser(ErrorKind::TabInPlainScalar) => {
+                after(text, next_line).find('\t').map_or(offset, |at| next_line + at)
+            }
+            _ => offset,
+        }
+    }
+
     /// `line` is the line that the parser stopped on.
     pub fn describe(&self, line: &str) -> String {
         let indentation = line.strip_suffix(line.trim_start()).unwrap_or_default();

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::expanded::{Expanded, Hole};
 use super::limits::{Budget, Limit, MAX_NESTING, MAX_VALUES, VALUE_BYTES};
-use super::lines::{after, line_end, line_start, skip_trivia, slice};
+use super::lines::{after, column, line_end, skip_trivia, slice};
 use super::mapping::{self, Duplicate, Key};
 use super::syntax::{Cause, Failure};
 use super::{scalar, template};
@@ -33,9 +33,8 @@ fn parser(text: &str) -> Parser<'_, StrInput<'_>> {
 }
 
 /// Checks the syntax, and builds nothing.
-pub fn skim(source: &Expanded) -> Result<Tree, Failure> {
-    parser(&source.text).try_for_each(|event| event.map(drop))?;
-    Ok(Tree::default())
+pub fn skim(text: &str) -> Result<(), Failure> {
+    Ok(parser(text).try_for_each(|event| event.map(drop))?)
 }
 
 pub fn build(source: &Expanded, budget: &mut Budget) -> Result<Tree, Failure> {
@@ -94,7 +93,8 @@ impl Builder<'_, '_> {
     fn take(&mut self, event: Event, range: Range<usize>) -> Result<(), Failure> {
         match event {
             Event::Scalar { value, style, anchor_id, tag, .. } => {
-                let is_omitted = value.is_empty() && matches!(style, ScalarStyle::Plain { .. });
+                let is_omitted =
+                    matches!(style, ScalarStyle::Plain { implicit, .. } if implicit || value.is_empty());
                 let (node, range) = if is_omitted {
                     self.omitted()
                 } else {
@@ -229,7 +229,7 @@ impl Builder<'_, '_> {
         let ahead = self.source.missing_lines.get(self.missing_lines_passed..).unwrap_or_default();
         for lines in ahead.iter().take_while(|lines| lines.offset < offset) {
             for collection in self.open.iter_mut().rev() {
-                let indent = collection.start - line_start(&self.source.text, collection.start);
+                let indent = column(&self.source.text, collection.start);
                 if indent >= lines.indent || collection.is_flow {
                     collection.trust = Trust::Open(lines.hole.gap);
                 }

@@ -6,8 +6,8 @@ use std::ops::Range;
 use serde_json::Value as Json;
 
 use super::plan::Plan;
-use super::style::{Style, column, is_block, needs_lines, new_line};
-use crate::manifest::lines::{BLANKS, BREAKS, after, before, line_end, skip_trivia, slice};
+use super::style::{Style, is_block, needs_lines, new_line};
+use crate::manifest::lines::{BLANKS, BREAKS, after, before, column, line_end, skip_trivia, slice};
 use crate::manifest::position::key_span;
 use crate::object::{Node, Span, Step, Trust, Value};
 
@@ -200,10 +200,10 @@ impl<'a> Rewriter<'a> {
             splices.push(splice(self.member_start(*position)?..self.member_start(position + 1)?, ""));
         }
         splices.extend((last_kept < last).then_some(splice(end_of(last_kept)?..last_end, "")));
-        if splices
-            .iter()
-            .any(|removed| removed.range.is_empty() || slice(self.text, removed.range.clone()).contains(" #"))
-        {
+        // A comment between two members may be about the one that stays.
+        let gap_before = |next: usize| Some(slice(self.text, end_of(next - 1)?..self.member_start(next)?));
+        let mut followers = removals.iter().map(|position| position + usize::from(*position < last_kept));
+        if followers.any(|next| gap_before(next).is_none_or(|gap| gap.is_empty() || gap.contains('#'))) {
             return None;
         }
         if !additions.is_null() {

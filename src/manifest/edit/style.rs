@@ -1,10 +1,15 @@
 //! Writes new values the way that their document is written.
 
+use std::cell::Cell;
+
 use serde_json::Value as Json;
 
-use crate::manifest::lines::{after, line_start, skip_trivia};
+use crate::manifest::lines::{after, column, skip_trivia};
 use crate::manifest::scalar;
 use crate::object::{Node, Value};
+
+/// A document's style is judged by this many of its first nodes.
+const SAMPLE: usize = 200;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Style {
@@ -28,7 +33,9 @@ impl Style {
                     map.entries().iter().find(|(_, child)| is_wanted(child) && is_block(text, child))?;
                 column(text, child.span.start as usize).checked_sub(column(text, map.span.start as usize))
             };
-            child_in(root.find(&|node| !is_flow && child_in(node).is_some()).filter(|_| !is_flow)?)
+            let seen = Cell::new(0);
+            let is_example = |node: &Node| seen.replace(seen.get() + 1) > SAMPLE || child_in(node).is_some();
+            if is_flow { None } else { child_in(root.find(&is_example)?) }
         };
         Self {
             is_json,
@@ -117,10 +124,6 @@ pub fn needs_lines(value: &Json) -> bool {
 pub fn is_block(text: &str, node: &Node) -> bool {
     matches!(node.value, Value::Map(_) | Value::List(_))
         && !after(text, node.span.start as usize).starts_with(['{', '[', '*', '$'])
-}
-
-pub fn column(text: &str, offset: usize) -> usize {
-    offset.saturating_sub(line_start(text, offset))
 }
 
 pub fn new_line(column: usize) -> String {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::words::{embeds_secret, first_sign, is_secret_key};
 use crate::manifest::document::{Context, Depth, Parsed};
 use crate::manifest::lines::{
-    BLANKS, BREAKS, Line, after, before, line_end, lines, skip_trivia, slice, structural_lines,
+    BREAKS, Line, after, column, line_end, lines, skip_trivia, slice, structural_lines,
 };
 use crate::manifest::position::key_span;
 use crate::manifest::split;
@@ -194,9 +194,13 @@ impl Search<'_> {
         let (text, mut range) = (self.text, node.span.start as usize..node.span.end as usize);
         let mut shape = Shape::Value;
         if !in_flow {
-            range.end = end_of_comments(text, range.end);
-            let key_end = key.and_then(|key| key_span(text, key, range.start)).map(|span| span.end as usize);
-            let colon = key_end.map(|end| skip_trivia(text, end) + 1);
+            let key = key.and_then(|key| key_span(text, key, range.start));
+            range.end = end_of_comments(
+                text,
+                range.end,
+                column(text, key.map_or(range.start, |key| key.start as usize)),
+            );
+            let colon = key.map(|key| skip_trivia(text, key.end as usize) + 1);
             if let Some(colon) = colon.filter(|colon| slice(text, *colon..range.start).contains(BREAKS)) {
                 (range.start, shape) = (colon, Shape::AfterColon);
             }
@@ -218,10 +222,10 @@ fn is_setting(value: &Node) -> bool {
 }
 
 /// Past the comment on a value's line and the indented ones below it, where old passwords linger.
-fn end_of_comments(text: &str, mut end: usize) -> usize {
+fn end_of_comments(text: &str, mut end: usize, key_column: usize) -> usize {
     loop {
         let next = text.len() - after(text, end).trim_ascii_start().len();
-        if !after(text, next).starts_with('#') || !before(text, next).ends_with(BLANKS) {
+        if !after(text, next).starts_with('#') || column(text, next) <= key_column {
             return end;
         }
         end = line_end(text, next);
