@@ -27,13 +27,7 @@ pub fn topics() -> Vec<Topic> {
 
 impl Topic {
     fn of_rule(rule: &Rule) -> Self {
-        let lines = || rule.doc.lines().map(|line| line.strip_prefix(' ').unwrap_or(line));
-        Self {
-            id: rule.id,
-            severity: Some(rule.severity),
-            summary: lines().take_while(|line| !line.is_empty()).collect::<Vec<_>>().join(" "),
-            page: lines().flat_map(|line| [line, "\n"]).collect(),
-        }
+        Self { id: rule.id, severity: Some(rule.severity), summary: rule.summary(), page: rule.page() }
     }
 
     fn of_gap(gap: Gap) -> Self {
