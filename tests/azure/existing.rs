@@ -225,3 +225,12 @@ fn a_live_object_with_its_write_backs_is_no_fault() {
     let live = case(&(object("AzureCluster", &spec) + "status: {ready: true}\n"));
     assert_eq!(live.is_clean().plan()[0], "network hub adopt keep ready");
 }
+
+#[test]
+fn a_live_vnet_is_deleted_only_under_this_clusters_tag() {
+    for (owner, outcome) in [("shop", "create delete"), ("bank", "adopt keep")] {
+        let vnet = format!("vnet: {{name: hub, id: /x, tags: {{{}: owned}}}}", OWNED.replace("shop", owner));
+        let live = case(&(azure_cluster(&vnet) + "status: {ready: true}\n"));
+        assert_eq!(live.is_clean().plan()[0], format!("network hub {outcome} ready"));
+    }
+}

@@ -44,6 +44,7 @@ fn a_public_one_has_one_public_address_and_a_private_one_only_under_a_gate() {
     api("frontendIPs: [{name: a, publicIP: {name: p}}, {name: b, privateIP: 10.0.0.9}]")
         .gives(&[&format!("warning load-balancer-invalid {AT}.frontendIPs[1].privateIP")])
         .says("APIServerILB");
+    api("frontendIPs: [{name: a, publicIP: {name: p}}, {name: b, privateIP: 10.9.0.9}]").says("Even then");
     api("frontendIPs: [{name: b, privateIP: 10.0.0.9}]")
         .gives(&[&format!("error load-balancer-invalid {AT}.frontendIPs")]);
 }

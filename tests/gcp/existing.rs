@@ -106,3 +106,12 @@ fn a_new_subnet_must_avoid_a_peers() {
         .inventory(&subnet_list().replace("networks/main", "networks/hub"))
         .gives(&[&format!("error connected-clusters-overlap {AT}[0].cidrBlock")]);
 }
+
+#[test]
+fn a_networks_own_record_names_its_subnets_without_their_ranges() {
+    let mut network = listed_network("main", false);
+    network["subnetworks"] = json!([format!("{URL}/regions/europe-west1/subnetworks/nodes")]);
+    let on = |listed| subnets(listed).inventory(&network.to_string());
+    on("{name: nodes}").is_clean().leaves_unchecked(&["missing-inventory"]);
+    on("{name: other}").gives(&[&format!("error missing-field {AT}[0].cidrBlock")]);
+}

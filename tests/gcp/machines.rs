@@ -74,3 +74,14 @@ fn an_alias_comes_from_the_range_that_it_names() {
     alias(5, "/24", "pods")
         .gives(&["error subnet-capacity spec.network.subnets[0].secondaryCidrBlocks.pods"]);
 }
+
+#[test]
+fn a_machines_zone_must_be_in_the_region() {
+    let in_zone = |zone: &str| {
+        let placed = format!("{{failureDomain: {zone}, infrastructureRef");
+        let workers = group(1, "GCPMachineTemplate", "subnet: nodes").replace("{infrastructureRef", &placed);
+        case(&(gcp_cluster(&format!("subnets: [{NODES}]"), "") + &workers))
+    };
+    in_zone("europe-west1-b").is_clean();
+    in_zone("europe-west10-b").gives(&[&format!("error zone-mismatch {AT}.failureDomain")]);
+}

@@ -7,11 +7,12 @@ use super::rules::default_api_address;
 use super::subnets::has_control_plane;
 use super::vnet::Vnet;
 use crate::finding::Edit;
-use crate::model::{Cluster, Fact, FixedAddress, Lifecycle, Resource, SubnetRole};
+use crate::model::{Blocks, Cluster, Fact, FixedAddress, Lifecycle, Resource, Subnet, SubnetRole};
 use crate::object::Text;
 use crate::providers::cluster_api::api_server_port;
 use crate::reader::{Field, Reader};
 use crate::rules::{ignored_field, load_balancer_invalid, missing_field};
+use crate::wording::all_of;
 
 pub const DEFAULT_ADDRESS: IpAddr = IpAddr::V4(Ipv4Addr::new(10, 0, 0, 100));
 pub const DEFAULT_IDLE_MINUTES: i64 = 4;
@@ -54,10 +55,12 @@ pub fn read(reader: &Reader, cluster: &mut Cluster, vnet: &Vnet, owner: &Named, 
     add_resource(reader, cluster, "load-balancer", name.text.clone(), &api);
     read_private_parts(reader, cluster, &network, owner, is_internal);
 
-    let address = if is_internal { internal_address(reader, &api) } else { gated_address(reader, &api) };
+    let beside = subnet.and_then(|position| cluster.subnets.get(position));
+    let address =
+        if is_internal { internal_address(reader, &api) } else { gated_address(reader, &api, beside) };
     let Some(address) = address else { return };
     vnet.check_free(reader, &address, &name);
-    default_api_address::check(reader, &address, subnet.and_then(|position| cluster.subnets.get(position)));
+    default_api_address::check(reader, &address, beside);
     cluster.addresses.push(FixedAddress {
         purpose: Text::const_new("the API load balancer"),
         address,
@@ -109,7 +112,7 @@ fn internal_address(reader: &Reader, api: &Field) -> Option<Fact<IpAddr>> {
 }
 
 /// A public load balancer has a private address only under a feature gate.
-fn gated_address(reader: &Reader, api: &Field) -> Option<Fact<IpAddr>> {
+fn gated_address(reader: &Reader, api: &Field, subnet: Option<&Subnet>) -> Option<Fact<IpAddr>> {
     let frontends = api.get("frontendIPs");
     within(reader, &api.get("frontendIPsCount"), "the API load balancer's frontendIPsCount", 1..=1);
     let public = frontends_with(api, "publicIP").len();
@@ -122,11 +125,26 @@ fn gated_address(reader: &Reader, api: &Field) -> Option<Fact<IpAddr>> {
         return None;
     }
     let private = private?;
-    let fault = load_balancer_invalid::RULE.at(&private, "a public load balancer has a privateIP").warning();
+    let address = private.ip().known();
+    let lacks = |ranges: &&Blocks| {
+        ranges.complete && address.as_ref().is_some_and(|address| !ranges.to_set().contains(address.value))
+    };
+    let missed = subnet.map(|subnet| &subnet.ranges.admitted).filter(lacks);
+    let mut help =
+        String::from("The Azure provider refuses the object unless its APIServerILB feature gate is on.");
+    if let Some(ranges) = missed {
+        help += &format!(
+            " Even then, the address must be in the control plane's subnet, {}.",
+            all_of(ranges.iter())
+        );
+    }
     reader.report(
-        fault.help("The Azure provider refuses the object unless its APIServerILB feature gate is on."),
+        load_balancer_invalid::RULE
+            .at(&private, "a public load balancer has a privateIP")
+            .help(help)
+            .warning(),
     );
-    private.ip().known()
+    address.filter(|_| missed.is_none())
 }
 
 fn check_idle_timeout(reader: &Reader, balancer: &Field) {

@@ -7,7 +7,7 @@ use crate::inventory::Record;
 use crate::model::{Action, Lifecycle, OnDelete};
 use crate::reader::Reader;
 
-pub const OWNED_TAG: &str = "sigs.k8s.io_cluster-api-provider-azure_cluster_";
+const OWNED_TAG: &str = "sigs.k8s.io_cluster-api-provider-azure_cluster_";
 /// CAPZ puts it on what it creates, beside the owned tag.
 const ROLE_TAG: &str = "sigs.k8s.io_cluster-api-provider-azure_role";
 

@@ -11,6 +11,7 @@ use super::subnets::{self, Request};
 use super::vnet::{Presence, presence_in_spec};
 use crate::finding::{Fault, Log, Rule};
 use crate::model::SubnetRole;
+use crate::providers::cluster_api::CLUSTER_NAME_LABEL;
 use crate::reader::{Field, Update};
 use crate::rules::{destructive_update, immutable_field, ineffective_update};
 use crate::wording::all_of;
@@ -63,8 +64,9 @@ fn network(update: &Update, old: &Field, new: &Field, owner: &Named) {
     let is_template = update.new_object.is_template();
     let owned = old_vnet.field.get("tags").key(&owned_tag(&owner.text));
     let is_guarded = is_template || owned.text().value() == Some("owned");
+    let cluster = update.new_object.label(CLUSTER_NAME_LABEL).unwrap_or(&owner.text);
     let is_borrowed =
-        matches!(presence_in_spec(&new_vnet.field, &group), Presence::Likely | Presence::Borrowed);
+        matches!(presence_in_spec(&new_vnet.field, cluster, &group), Presence::Likely | Presence::Borrowed);
     let compare = |old: &Request, new: &Request, is_frozen: bool, help: &str| {
         // The controller replaces the defaults with the ranges of an existing vnet.
         let is_write_back = is_borrowed && (old.is_stand_in || new.is_stand_in);

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::fields::Named;
 use super::inventory::{self, INTERFACE, property};
-use super::ownership::{OWNED_TAG, is_owned};
+use super::ownership::{is_owned, owned_tag};
 use super::rules::mistyped_name;
 use super::subnets::Request;
 use super::{ID, existing, peerings};
@@ -40,11 +40,9 @@ pub struct Vnet<'a> {
 }
 
 /// What the manifest alone tells. The controller writes `id` and `tags` into the spec.
-pub fn presence_in_spec(vnet: &Field, cluster_group: &Named) -> Presence {
-    let tags = vnet.get("tags").node().map_or(&[][..], |tags| tags.entries());
+pub fn presence_in_spec(vnet: &Field, cluster: &str, cluster_group: &Named) -> Presence {
     let has_id = vnet.get("id").is_mentioned();
-    if has_id && tags.iter().any(|(key, value)| key.starts_with(OWNED_TAG) && value.as_str() == Some("owned"))
-    {
+    if has_id && vnet.get("tags").key(&owned_tag(cluster)).name().is_some_and(|tag| tag.text == "owned") {
         Presence::Owned
     } else if has_id {
         Presence::Borrowed
@@ -68,7 +66,7 @@ impl<'a> Vnet<'a> {
             presence: if request.is_aks {
                 presence_by_group(&request.field, cluster_group)
             } else {
-                presence_in_spec(&request.field, cluster_group)
+                presence_in_spec(&request.field, reader.cluster_name(), cluster_group)
             },
             record: None,
             inventory: reader.inventory(ID).in_account(subscription.known().unwrap_or_default()),

@@ -11,12 +11,16 @@ pub fn read(reader: &Reader, cluster: &mut Cluster) {
     let vpc = read_network(reader, cluster);
     load_balancer::read(reader, cluster, &vpc);
     for zone in reader.spec().get("failureDomains").items().filter_map(|zone| zone.text().known()) {
-        if let Some(region) = vpc.region.known().filter(|region| region_of(zone.value) != *region) {
+        if let Some(region) = vpc.region.known().filter(|region| !is_in_region(zone.value, region)) {
             let fault =
                 zone_mismatch::RULE.at(&zone, format!("zone {zone} is not in region {region}")).warning();
             reader.report(fault.help("The provider passes over it. Name zones of the cluster's region."));
         }
     }
+}
+
+pub fn is_in_region(zone: &str, region: &str) -> bool {
+    zone.strip_prefix(region).is_some_and(|rest| rest.starts_with('-'))
 }
 
 /// A zone is its region with a letter appended.

@@ -1,10 +1,11 @@
 //! GCPMachine, its template and GCPMachinePool. A machine's subnet is always in the cluster's region.
 
-use super::cluster::region_of;
+use super::cluster::is_in_region;
+use super::existing::add_existing;
 use super::fields::{Named, address_or_range};
 use super::inventory::secondary_name;
 use super::limits;
-use super::subnets::{add_existing, listed};
+use super::subnets::listed;
 use super::vpc::{Mode, Vpc};
 use crate::address::{Cidr, Family};
 use crate::inventory::SUBNET;
@@ -28,7 +29,7 @@ pub fn read_pool(reader: &Reader, cluster: &mut Cluster, group: &mut Group) {
     let Some(vpc) = Vpc::of_cluster(reader).filter(|_| !cluster.networks.is_empty()) else { return };
     let field = reader.spec().get("subnet");
     if let Some(region) = vpc.region.known() {
-        for zone in group.failure_domains.iter().filter(|zone| region_of(&zone.value) != region) {
+        for zone in group.failure_domains.iter().filter(|zone| !is_in_region(&zone.value, region)) {
             let fault =
                 zone_mismatch::RULE.at(zone, format!("zone {zone} is not in the cluster's region, {region}"));
             let help = "A machine can join only a subnet of its own region. Name a zone in the cluster's.";
@@ -37,7 +38,7 @@ pub fn read_pool(reader: &Reader, cluster: &mut Cluster, group: &mut Group) {
     }
     let position = match field.name() {
         Some(_) => named_subnet(reader, cluster, &vpc, &field),
-        None if field.is_absent() => implied_subnet(reader, cluster, &vpc, &vpc.region, &field),
+        None if field.is_absent() => implied_subnet(reader, cluster, &vpc, &field),
         None => None,
     };
     match position.and_then(|position| cluster.subnets.get(position)) {
@@ -55,13 +56,8 @@ pub fn read_pool(reader: &Reader, cluster: &mut Cluster, group: &mut Group) {
 }
 
 /// Without a name, GCP takes the subnet that an auto-mode network has in the region.
-pub fn implied_subnet(
-    reader: &Reader,
-    cluster: &mut Cluster,
-    vpc: &Vpc,
-    region: &Named,
-    field: &Field,
-) -> Option<usize> {
+fn implied_subnet(reader: &Reader, cluster: &mut Cluster, vpc: &Vpc, field: &Field) -> Option<usize> {
+    let region = &vpc.region;
     if vpc.mode == Mode::Custom {
         let mut fault = missing_field::RULE
             .at(field, format!("no subnet is named, and network `{}` is in custom mode", vpc.name.text))

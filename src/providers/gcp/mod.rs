@@ -1,6 +1,7 @@
 //! Google Cloud and GKE, as cluster-api-provider-gcp (CAPG) drives them.
 
 mod cluster;
+mod existing;
 mod gke;
 mod gke_pool;
 mod inventory;

@@ -3,20 +3,17 @@
 use ipnet::IpNet;
 use rustc_hash::FxHashSet;
 
-use super::fields::{Named, Unique, choice, readiness};
+use super::existing::{add_existing, compare, lifecycle};
+use super::fields::{Named, Unique, choice};
 use super::inventory::{primary_range, secondary_name, secondary_ranges};
 use super::limits;
 use super::rules::auto_mode_range;
-use super::vpc::{Mode, Vpc, is_own_description, made_by_controller};
+use super::vpc::{Mode, Vpc};
 use crate::address::parse_cidr;
-use crate::inventory::{JsonExt, Record, SUBNET};
-use crate::model::{Action, Blocks, Cluster, Fact, Lifecycle, OnDelete, Ranges, Subnet, SubnetRole};
+use crate::inventory::SUBNET;
+use crate::model::{Blocks, Cluster, Fact, Lifecycle, OnDelete, Ranges, Subnet, SubnetRole};
 use crate::reader::{Field, Reader};
-use crate::rules::{
-    duplicate_entry, ignored_field, invalid_value, malformed_address, missing_field, resource_mismatch,
-};
-
-use crate::wording::did_you_mean;
+use crate::rules::{duplicate_entry, invalid_value, malformed_address, missing_field};
 
 const PURPOSES: [&str; 5] = [
     "PRIVATE_RFC_1918",
@@ -49,7 +46,7 @@ pub fn listed<'a>(network: &Field<'a>, region: &Named) -> Vec<Listed<'a>> {
 }
 
 /// Proxy-only and Private Service Connect subnets take space, but no machines.
-fn role(purpose: &str) -> SubnetRole {
+pub fn role(purpose: &str) -> SubnetRole {
     if matches!(purpose, "" | "PRIVATE" | "PRIVATE_RFC_1918") {
         SubnetRole::Machines
     } else {
@@ -113,36 +110,6 @@ pub fn read(reader: &Reader, cluster: &mut Cluster, vpc: &Vpc) {
     }
 }
 
-fn lifecycle(
-    reader: &Reader,
-    vpc: &Vpc,
-    entry: &Listed,
-    record: Option<&Record>,
-    exists: Option<bool>,
-) -> Lifecycle {
-    let written = entry.field.get("description").name().map(|name| name.text);
-    let lifecycle = match (exists, record.map(|record| record.details.text_at("/description"))) {
-        (Some(false), _) if vpc.is_foreign => {
-            if vpc.exists != Some(false) {
-                vpc.report_missing(reader, &entry.field.get("name"), SUBNET, &entry.name.text);
-            }
-            Lifecycle::missing()
-        }
-        _ if vpc.is_foreign => Lifecycle::borrowed(),
-        (Some(false), _) => Lifecycle::created(),
-        (_, Some(real)) if is_own_description(reader, &real) => made_by_controller(reader),
-        (_, Some(real)) if written == Some(&real) => Lifecycle::new(Action::Adopt, OnDelete::Delete).because(
-            "Its description equals the manifest's. Remove the description from the manifest to keep it.",
-        ),
-        (_, Some(_)) => Lifecycle::borrowed(),
-        (None, _) if entry.field.get("cidrBlock").is_mentioned() => {
-            Lifecycle::default().because("It is adopted if it exists, and else created.")
-        }
-        _ => Lifecycle::new(Action::Adopt, OnDelete::Unknown),
-    };
-    lifecycle.ready(exists.or_else(|| readiness(reader)))
-}
-
 fn add_written(
     reader: &Reader,
     cluster: &mut Cluster,
@@ -192,10 +159,7 @@ fn add_written(
             && stack.is_none_or(|stack| stack.value != "IPV6_ONLY")
             && entry.name.is(&vpc.name) == Some(false)
         {
-            let hint = did_you_mean(
-                name,
-                vpc.inventory.all(SUBNET).map(|record| record.name.as_str()).filter(|other| other != name),
-            );
+            let hint = vpc.hint(SUBNET, name);
             let fault = missing_field::RULE
                 .at(&field, format!("subnet `{name}` has no cidrBlock, and the inventory lacks it"));
             reader.report(
@@ -224,7 +188,7 @@ fn add_written(
 }
 
 /// A range that is never sent to the cloud, so that a malformed one does no harm.
-fn stated_range(reader: &Reader, field: &Field) -> Option<Fact<IpNet>> {
+pub fn stated_range(reader: &Reader, field: &Field) -> Option<Fact<IpNet>> {
     let warn =
         |text: &Fact<&str>, error| reader.report(malformed_address::fault(text, "a range", error).warning());
     field.text().and_then(|text| parse_cidr(text.value).map_err(|error| warn(text, error)).ok()).known()
@@ -242,68 +206,5 @@ pub fn secondary(primary: &Subnet, name: &str, field: &Field, ranges: Ranges) ->
         // Being deleted is said once, of the subnet.
         lifecycle: Lifecycle { made_by_controller: true, note: "", ..primary.lifecycle },
         ..Subnet::default()
-    }
-}
-
-/// Returns the position of the primary range. `field` is the entry, or whatever else names the subnet.
-pub fn add_existing(
-    cluster: &mut Cluster,
-    vpc: &Vpc,
-    field: &Field,
-    record: &Record,
-    lifecycle: Lifecycle,
-) -> usize {
-    let ranges = |range: Option<IpNet>| Ranges {
-        actual: Some(range.map(|range| record.fact(range, field).into()).unwrap_or_default()),
-        ..Ranges::default()
-    };
-    let primary = Subnet {
-        name: record.name.clone(),
-        place: field.place(),
-        identity: Some(record.id.clone()),
-        role: role(&record.details.text_at("/purpose")),
-        network: Some(0).filter(|_| vpc.id().is_none_or(|id| id == record.parent)),
-        ranges: ranges(primary_range(record)),
-        limits: &limits::PRIMARY,
-        lifecycle,
-        ..Subnet::default()
-    };
-    let secondaries =
-        secondary_ranges(record).map(|(name, range)| secondary(&primary, &name, field, ranges(Some(range))));
-    let secondaries: Vec<_> = secondaries.collect();
-    if let Some(network) = cluster.networks.first_mut() {
-        network.foreign_subnets.retain(|(_, range)| !record.ranges.contains(&range.value));
-    }
-    let position = cluster.add_subnet(primary);
-    cluster.subnets.extend(secondaries);
-    position
-}
-
-fn compare(reader: &Reader, vpc: &Vpc, entry: &Listed, record: &Record) {
-    let (name, file) = (&record.name, &record.file);
-    let help = "The provider uses an existing subnet as it is.";
-    if vpc.id().is_some_and(|id| id != record.parent) {
-        let network = record.parent.rsplit('/').next().unwrap_or_default();
-        let message = format!("{file} has subnet `{name}` in network `{network}`, not `{}`", vpc.name.text);
-        return reader
-            .report(resource_mismatch::RULE.at(&entry.field.get("name"), message).help(help).warning());
-    }
-    let real = |wanted| secondary_ranges(record).find(|(name, _)| name == wanted).map(|(_, range)| range);
-    let secondaries =
-        entry.field.get("secondaryCidrBlocks").entries().map(|(name, field)| (field, real(name)));
-    for (field, real) in
-        [(entry.field.get("cidrBlock"), primary_range(record))].into_iter().chain(secondaries)
-    {
-        let Some(written) = stated_range(reader, &field).filter(|written| Some(written.value) != real) else {
-            continue;
-        };
-        let fault = match real {
-            Some(real) => resource_mismatch::RULE
-                .at(&field, format!("{written} is written, but {file} has {real}"))
-                .fix_to(real),
-            None => ignored_field::RULE
-                .at(&field, format!("{written} is not added to the existing subnet `{name}`")),
-        };
-        reader.report(fault.help(help).warning());
     }
 }

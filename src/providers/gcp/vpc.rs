@@ -1,6 +1,10 @@
 //! The VPC network. CAPG looks it up by name, creates it if it is missing, and never changes it, so only an
 //! inventory tells which will happen. It has no range of its own.
 
+use std::cell::{Cell, OnceCell};
+
+use rustc_hash::FxHashMap;
+
 use super::ID;
 use super::fields::{Named, readiness};
 use super::inventory::{network_id, network_id_of, segment, subnet_id};
@@ -13,6 +17,8 @@ use crate::rules::unresolved_reference;
 use crate::wording::did_you_mean;
 
 const DEFAULT_NAME: &str = "default";
+/// Each hint looks at the whole inventory, so their number is bounded.
+const MOST_HINTS: usize = 50;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
@@ -35,6 +41,9 @@ pub struct Vpc<'a> {
     pub mode: Mode,
     pub inventory: View<'a>,
     record: Option<&'a Record>,
+    lists_subnets: bool,
+    subnets: OnceCell<FxHashMap<Text, Option<&'a Record>>>,
+    hints: Cell<usize>,
 }
 
 impl<'a> Vpc<'a> {
@@ -77,7 +86,20 @@ impl<'a> Vpc<'a> {
             _ => Mode::Unknown,
         };
         let region = Named::read(&spec.get("region"), Named::default);
-        Self { field, name, project, region, is_foreign, exists, mode, inventory, record: found.one() }
+        Self {
+            field,
+            name,
+            project,
+            region,
+            is_foreign,
+            exists,
+            mode,
+            lists_subnets: inventory.listing(SUBNET).is_some(),
+            inventory,
+            record: found.one(),
+            subnets: OnceCell::new(),
+            hints: Cell::new(0),
+        }
     }
 
     pub fn is_default(&self) -> bool {
@@ -95,17 +117,31 @@ impl<'a> Vpc<'a> {
     /// The subnet's record, and whether it exists. A network's own record names its subnets without ranges.
     pub fn find_subnet(&self, region: &Named, name: &Named) -> (Option<&'a Record>, Option<bool>) {
         let Some(id) = self.subnet_id(region, name) else { return (None, None) };
-        let is_it =
-            |url: &str| segment(url, "regions") == region.text && segment(url, "subnetworks") == name.text;
-        match (self.inventory.find(SUBNET, &|record| Some(record.id == id)), self.record) {
-            (Found::One(record), _) => (Some(record), Some(true)),
-            (_, Some(network)) => (
-                None,
-                Some(network.details.items_at("/subnetworks").iter().any(|url| is_it(&url.text_at("")))),
-            ),
-            (Found::Absent(_), _) => (None, Some(false)),
-            _ => (None, self.exists.filter(|exists| !exists)),
+        match self.subnets.get_or_init(|| self.index_subnets()).get(&id) {
+            Some(record) => (*record, Some(true)),
+            None if self.record.is_some() || self.lists_subnets => (None, Some(false)),
+            None => (None, self.exists.filter(|exists| !exists)),
         }
+    }
+
+    fn index_subnets(&self) -> FxHashMap<Text, Option<&'a Record>> {
+        let urls = self.record.iter().flat_map(|network| network.details.items_at("/subnetworks"));
+        let id_of = |url: &str| {
+            subnet_id(segment(url, "projects"), segment(url, "regions"), segment(url, "subnetworks"))
+        };
+        let named = urls.filter_map(|url| Some((id_of(url.as_str()?), None)));
+        named.chain(self.inventory.all(SUBNET).map(|record| (record.id.clone(), Some(record)))).collect()
+    }
+
+    /// "Did you mean …? ", among the inventory's resources of one kind.
+    pub fn hint(&self, kind: &'static str, name: &str) -> String {
+        if self.hints.replace(self.hints.get() + 1) >= MOST_HINTS {
+            return String::new();
+        }
+        did_you_mean(
+            name,
+            self.inventory.all(kind).map(|record| record.name.as_str()).filter(|other| *other != name),
+        )
     }
 
     /// Says that only an inventory can tell something.
@@ -126,10 +162,7 @@ impl<'a> Vpc<'a> {
     pub fn report_missing(&self, reader: &Reader, field: &Field, kind: &'static str, name: &str) {
         let message =
             format!("the inventory of project `{}` has no such {kind}: `{name}`", self.project.text);
-        let hint = did_you_mean(
-            name,
-            self.inventory.all(kind).map(|record| record.name.as_str()).filter(|other| *other != name),
-        );
+        let hint = self.hint(kind, name);
         let help = format!("{hint}The provider does not create it here, so provisioning stalls.");
         reader.report(unresolved_reference::RULE.at(field, message).help(help));
     }
