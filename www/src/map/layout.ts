@@ -81,15 +81,19 @@ function layOutIsland<Block extends Placeable>(range: Range, blocks: Block[]): I
   const { containers, loose } = nest(blocks);
   for (const bay of intoLanes(containers)) {
     const left = columns.push("label") - 1;
-    const members = bay.flatMap((container) => container.members);
-    const lanes = members.length > 0 ? intoLanes(members) : [[]];
+    // A subnet that is too wide may reach into the next network.
+    const subnets = bay.flatMap((container) => container.members).sort(byAddress);
+    const lanes = subnets.length > 0 ? intoLanes(subnets) : [[]];
     const right = left + 1 + lanes.length;
     for (const { range, network, members } of bay) {
       if (!network) {
         cells.push({ type: "outside", network: members[0]?.network ?? "", ...at(range, left, right) });
         continue;
       }
-      const free = uncovered(range, members);
+      const free = uncovered(
+        range,
+        subnets.filter((subnet) => intersects(subnet.range, range)),
+      );
       cells.push({ type: "network", block: network, free, ...at(range, left, right) });
       for (const gap of free) cells.push({ type: "free", within: network, ...at(gap, left + 1, right) });
     }

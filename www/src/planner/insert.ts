@@ -10,7 +10,7 @@ interface SubnetField {
   nameKey?: string;
   range: (cidr: string) => [key: string, value: unknown];
   /** What else a new entry needs. */
-  extra?: (spec: YAMLMap) => Record<string, unknown>;
+  extra?: (spec: YAMLMap | undefined) => Record<string, unknown>;
 }
 
 const aws: SubnetField = {
@@ -23,7 +23,7 @@ const gcp: SubnetField = {
   path: ["network", "subnets"],
   nameKey: "name",
   range: (cidr) => ["cidrBlock", cidr],
-  extra: (spec) => ({ region: spec.get("region") }),
+  extra: (spec) => ({ region: spec?.get("region") }),
 };
 
 const FIELDS: Record<string, SubnetField> = {
@@ -64,7 +64,7 @@ export function insertSubnets(text: string, object: Location, subnets: ProposedS
     const known = items.findIndex((item) => isMap(item) && item.get(nameKey) === name);
     if (known >= 0) return setIn(text, root, [...path, known, key], range);
     const spec = root.getIn(specPath);
-    const entry = { [nameKey]: name, ...(isMap(spec) && field.extra?.(spec)), [key]: range };
+    const entry = { [nameKey]: name, ...field.extra?.(isMap(spec) ? spec : undefined), [key]: range };
     return setIn(text, root, [...path, items.length], entry);
   }, text);
 }

@@ -24,7 +24,10 @@ export function setIn(text: string, root: Node, path: Path, value: unknown): str
       throw new Error(`\`${text.slice(start, end).slice(0, 40)}\` stands where \`${step}\` would go`);
     }
     const written = inline(nested(path, value));
-    if (start === end) return splice(start, end, text[start - 1] === " " ? written : ` ${written}`);
+    if (start === end) {
+      const afterColon = text.slice(0, start).trimEnd().length;
+      return splice(afterColon, afterColon, ` ${written}`);
+    }
     // A block list may sit at its key's own indentation, where an inline value may not.
     const isBlock = isCollection(root) && !root.flow;
     return splice(start, contentEnd(text, root), isBlock ? block(value, indentAt(text, start)) : written);

@@ -11,8 +11,7 @@ test("opens on a finding, which one click fixes and undo brings back", async ({ 
   await finding.locator(".fix button").first().click();
   await expect(app.panel).toContainText("The network fits");
   await expect(page.locator(".cm-lintRange-error")).toHaveCount(0);
-  const after = (await app.text()).split("\n");
-  expect(after.filter((line) => before.includes(line)).join("\n")).toBe(before);
+  expect((await app.text()).replace(/(?<=role: node\n) +cidrBlocks:\s.*?172\.16\..*?\n/s, "")).toBe(before);
 
   await app.editor.press("ControlOrMeta+z");
   await expect(finding).toBeVisible();
