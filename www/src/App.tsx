@@ -24,6 +24,7 @@ export function App() {
     <>
       <Header />
       <main style={{ "--editor-width": `${editorPercent.value}%` }} data-checked={isCurrent}>
+        {generation.value === 0 && <p class="starting empty muted">Starting netfit…</p>}
         {generation.value > 0 && (
           <>
             <EditorPane />

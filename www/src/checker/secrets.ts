@@ -1,7 +1,7 @@
 /** Takes out of a workspace what must reach neither a link nor the browser's storage. */
 import { redact, variables } from "netfit";
 import * as toml from "smol-toml";
-import { plural } from "../address/count";
+
 import { attempt } from "../attempt";
 import { soundsSecret } from "../workspace/secretNames";
 import type { WorkFile, Workspace } from "../workspace/workspace";
@@ -13,7 +13,10 @@ export interface Cleaned {
 }
 
 /** A member whose value is a string. The text need not be whole JSON, since the user may be typing. */
-const JSON_MEMBER = /"([\w.-]{1,100})"(\s*:\s*)"(?:[^"\\\n]|\\.)+"?/g;
+const JSON_MEMBER = /("([\w.-]{1,100})"\s*:\s*)"(?!\$\{)(?:[^"\\\n]|\\.)+"?/g;
+
+/** `NAME=value` or `NAME: value`, as in a shell's or clusterctl's variable file, unless the value is a placeholder. */
+const ASSIGNMENT = /^([ \t]*(?:export +)?([A-Z][A-Z\d_]*) *[:=] *)(?!["']?\$\{|""$|[|>])\S.*/gm;
 
 export function withoutSecrets(workspace: Workspace): Cleaned {
   const removed: string[] = [];
@@ -23,17 +26,21 @@ export function withoutSecrets(workspace: Workspace): Cleaned {
   });
 
   // Whatever a file is marked as, it may be a manifest.
-  const redacted = workspace.files.map((file) => (parseToml(file.text) ? file : clean(file, cleanManifest)));
+  const redacted = workspace.files.map((file) =>
+    file.kind === "config" && parseToml(file.text) ? file : clean(file, cleanManifest),
+  );
   const used = new Set(variables(redacted.map(({ path, text }) => ({ path, text }))).map(({ name }) => name));
   // A variable that only a Secret used is no longer in the text, and is as secret as that Secret.
   const isPublic = (name: string) => used.has(name) && !soundsSecret(name);
 
-  const files = redacted.map((file) => {
-    if (file.kind === "inventory") return clean(file, cleanInventory);
-    return file.kind === "config" || parseToml(file.text) ? clean(file, configCleaner(isPublic)) : file;
-  });
+  const files = redacted
+    .map((file) => {
+      if (file.kind === "inventory") return clean(file, cleanInventory);
+      return file.kind === "config" || parseToml(file.text) ? clean(file, configCleaner(isPublic)) : file;
+    })
+    .map((file) => clean(file, cleanAssignments));
   const values = keepPublic(workspace.variables, isPublic, (what) => removed.push(what));
-  return { workspace: { ...workspace, files, variables: values }, removed };
+  return { workspace: { ...workspace, files, variables: values }, removed: [...new Set(removed)] };
 }
 
 type Report = (what: string) => void;
@@ -45,16 +52,18 @@ const cleanManifest: Cleaner = (text, report) => {
   return answer.text;
 };
 
-const cleanInventory: Cleaner = (text, report) => {
-  let count = 0;
-  const cleaned = text.replace(JSON_MEMBER, (member, key: string, colon: string) => {
-    if (!soundsSecret(key) || member.includes("REMOVED_SECRET")) return member;
-    count++;
-    return `"${key}"${colon}""`;
-  });
-  if (count > 0) report(plural(count, "secret-looking value"));
-  return cleaned;
-};
+/** Empties the values that match, where the name sounds secret. The pattern captures what stays, and the name. */
+const blanker =
+  (pattern: RegExp): Cleaner =>
+  (text, report) =>
+    text.replace(pattern, (whole, kept: string, name: string) => {
+      if (!soundsSecret(name)) return whole;
+      report(name);
+      return `${kept}""`;
+    });
+
+const cleanInventory = blanker(JSON_MEMBER);
+const cleanAssignments = blanker(ASSIGNMENT);
 
 const parseToml = (text: string) => {
   const table = attempt(() => toml.parse(text));

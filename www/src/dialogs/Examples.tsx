@@ -1,7 +1,7 @@
 import { FilePlus, Trash2 } from "lucide-preact";
 import { Button } from "../ui/Button";
 import { firstParagraph, InlineMarkdown } from "../ui/Prose";
-import { providerName, showDialog } from "../ui/view";
+import { showDialog } from "../ui/view";
 import { type Example, examples } from "../workspace/examples";
 import { goTo, openBlank, openDraft } from "../workspace/navigation";
 import { allDrafts, discard } from "../workspace/saving";
@@ -16,8 +16,7 @@ const closing = (act: () => void) => () => {
 
 export function Examples() {
   const drafts = allDrafts();
-  // An example's folder is named after its provider, and then after its situation if it has one.
-  const isSituation = (example: Example) => example.name.includes("-");
+  const hasInventory = ({ workspace }: Example) => workspace.files.some((file) => file.kind === "inventory");
   return (
     <>
       <div class="row">
@@ -46,8 +45,8 @@ export function Examples() {
           </li>
         ))}
       </ul>
-      <Gallery title="Providers" examples={examples.filter((example) => !isSituation(example))} />
-      <Gallery title="Existing networks and other situations" examples={examples.filter(isSituation)} />
+      <Gallery title="A new network" examples={examples.filter((example) => !hasInventory(example))} />
+      <Gallery title="An existing network, with its inventory" examples={examples.filter(hasInventory)} />
     </>
   );
 }
@@ -65,7 +64,6 @@ function Gallery({ title, examples }: { title: string; examples: Example[] }) {
               data-example={name}
               onClick={closing(() => goTo(`example=${name}`))}
             >
-              <span class="chip">{providerName(name.replace(/-.*/, ""))}</span>{" "}
               <b>
                 <InlineMarkdown text={workspace.title} />
               </b>{" "}

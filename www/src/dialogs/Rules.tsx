@@ -12,9 +12,9 @@ import { goTo } from "../workspace/navigation";
 export function Rules({ id }: { id: string | undefined }) {
   const query = useSignal("");
   const words = query.value.toLowerCase().split(/\s+/);
-  const matches = rules.value.filter(({ id, summary }) =>
-    words.every((word) => `${id} ${summary}`.toLowerCase().includes(word)),
-  );
+  const matches = rules.value
+    .filter(({ id, summary }) => words.every((word) => `${id} ${summary}`.toLowerCase().includes(word)))
+    .sort((a, b) => a.id.localeCompare(b.id));
   const rule = rules.value.find((rule) => rule.id === id) ?? matches[0];
   const list = useRef<HTMLUListElement>(null);
   useEffect(

@@ -45,9 +45,7 @@ export function Share() {
   const made = link.value?.answer;
   return (
     <>
-      <p class="muted">
-        The link itself holds your files, so nothing is uploaded, and whoever has it can read them.
-      </p>
+      <p class="muted">Nothing is uploaded: the link holds your files, for anyone who has it.</p>
       {link.value?.problem && <Problem text={link.value.problem} />}
       {made && (
         <>

@@ -1,4 +1,4 @@
-import { Cloud, Download, FileCode, History, Settings2, Trash2 } from "lucide-preact";
+import { Cloud, Download, FileCode, History, Plus, Settings2, Trash2 } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { answer } from "../checker/analysis";
 import { worstOf } from "../map/blocks";
@@ -37,15 +37,7 @@ export function EditorPane() {
             activePath.value = path;
           }}
         />
-        <div class="add-file">
-          <Select<FileKind | "">
-            key={files.value.length}
-            label="Add a file"
-            value=""
-            options={[["", "+ Add"], ...kindOptions]}
-            onChange={(kind) => kind && addEmptyFile(kind)}
-          />
-        </div>
+        <AddMenu />
       </div>
       <div class="editor" ref={host} />
       <div class="bar foot">
@@ -63,6 +55,44 @@ export function EditorPane() {
         <Button icon={Trash2} label="Close this file" bare onClick={() => closeFile(file)} />
       </div>
     </section>
+  );
+}
+
+function AddMenu() {
+  const menu = useRef<HTMLDivElement>(null);
+  const button = useRef<HTMLButtonElement>(null);
+  const placeMenu = () => {
+    const { bottom = 0, right = 0 } = button.current?.getBoundingClientRect() ?? {};
+    menu.current?.style.setProperty("inset", `${bottom + 4}px ${innerWidth - right}px auto auto`);
+  };
+  const add = (kind: FileKind) => {
+    menu.current?.hidePopover();
+    addEmptyFile(kind);
+  };
+  return (
+    <div class="add-file">
+      <button
+        ref={button}
+        type="button"
+        class="button bare quiet"
+        title="Add a file"
+        popoverTarget="file-kinds"
+        onClick={placeMenu}
+      >
+        <Plus />
+      </button>
+      <div ref={menu} id="file-kinds" popover="auto">
+        {FILE_KINDS.map((kind) => (
+          <Button
+            key={kind}
+            icon={KINDS[kind].Icon}
+            label={KINDS[kind].name}
+            look="quiet"
+            onClick={() => add(kind)}
+          />
+        ))}
+      </div>
+    </div>
   );
 }
 

@@ -1,7 +1,7 @@
 import type { Diagnostic } from "@codemirror/lint";
 import type { Location, Report } from "netfit";
 import { applyFix } from "../checker/analysis";
-import { showDialog } from "../ui/view";
+import { fixLabel, plain, showDialog } from "../ui/view";
 import type { WorkFile } from "../workspace/workspace";
 import { spansIn } from "./positions";
 
@@ -28,7 +28,7 @@ export function diagnosticsOf(report: Report, file: WorkFile): Diagnostic[] {
         };
       }
       const actions = [
-        ...fixes.map((fix) => ({ name: fix.title, apply: () => applyFix(fix) })),
+        ...fixes.map((fix) => ({ name: fixLabel(fix), apply: () => applyFix(fix) })),
         { name: "Explain", apply: () => showDialog({ name: "rules", rule }) },
       ];
       return { ...common, severity, message, actions };
@@ -41,5 +41,7 @@ export function diagnosticsOf(report: Report, file: WorkFile): Diagnostic[] {
         (location): Diagnostic => ({ ...marked(location), severity: "info", source: id, message: reason }),
       ),
   );
-  return [...findings, ...unchecked].slice(0, MOST_UNDERLINED);
+  return [...findings, ...unchecked]
+    .slice(0, MOST_UNDERLINED)
+    .map((diagnostic) => ({ ...diagnostic, message: plain(diagnostic.message) }));
 }

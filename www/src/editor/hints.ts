@@ -36,14 +36,16 @@ export const hints = StateField.define<DecorationSet>({
 
 export function showHints(doc: Text, entries: Entry[]): StateEffect<DecorationSet> {
   const widgets = entries.flatMap((entry) => {
-    const isUnwritten = entry.origin !== "written" && entry.text !== null;
+    const number = entry.location?.line ?? 0;
+    if (number < 1 || number > doc.lines) return [];
+    const line = doc.line(number);
+    const isUnwritten = entry.origin !== "written" && entry.text !== null && !line.text.includes(entry.text);
     const text = isUnwritten
       ? `${entry.origin} ${entry.text}`
       : entry.role !== "network" && capacityOf(entry);
-    const line = entry.location?.line ?? 0;
-    if (!text || line < 1 || line > doc.lines) return [];
+    if (!text) return [];
     const widget = new Hint(text, `hint role-${entry.role} origin-${entry.origin}`);
-    return Decoration.widget({ widget, side: 1 }).range(doc.line(line).to);
+    return Decoration.widget({ widget, side: 1 }).range(line.to);
   });
   return setHints.of(Decoration.set(widgets, true));
 }

@@ -34,6 +34,19 @@ export function mountEditor(parent: HTMLElement): () => void {
   const parked = new Map<string, EditorState>();
   let shown = { path: "", generation: 0 };
 
+  let marked = 0;
+
+  // CodeMirror's own scrolling would move the whole page too, where the panes are stacked.
+  const scrollTo = (offset: number) =>
+    view.requestMeasure({
+      read: () => view.lineBlockAt(Math.min(offset, view.state.doc.length)),
+      write: ({ top, bottom }) => {
+        const { scrollTop, clientHeight } = view.scrollDOM;
+        if (top < scrollTop || bottom + 40 > scrollTop + clientHeight)
+          view.scrollDOM.scrollTop = top - clientHeight / 2.5;
+      },
+    });
+
   const showFile = () => {
     const { path, text } = activeFile.value;
     if (shown.path !== path || shown.generation !== generation.value) {
@@ -42,7 +55,7 @@ export function mountEditor(parent: HTMLElement): () => void {
       shown = { path, generation: generation.value };
       const extensions = [extensionsFor(path), EditorView.updateListener.of(onUpdate)];
       view.setState(parked.get(path) ?? EditorState.create({ doc: text, extensions }));
-      view.dispatch({ scrollIntoView: true });
+      scrollTo(view.state.selection.main.head);
     }
     const before = view.state.doc.toString();
     if (before === text) return;
@@ -50,9 +63,9 @@ export function mountEditor(parent: HTMLElement): () => void {
     view.dispatch({
       changes,
       selection: { anchor: changes.from, head: changes.from + changes.insert.length },
-      scrollIntoView: true,
       annotations: [Transaction.remote.of(true), isolateHistory.of("full")],
     });
+    scrollTo(changes.from);
   };
 
   // Until the answer for this text is in, CodeMirror moves the old marks along with the edits.
@@ -60,9 +73,14 @@ export function mountEditor(parent: HTMLElement): () => void {
     if (!isCurrent.value) return;
     const file = activeFile.value;
     const report = analysis.value?.answer?.report;
-    view.dispatch(setDiagnostics(view.state, report ? diagnosticsOf(report, file) : []), {
+    const diagnostics = report ? diagnosticsOf(report, file) : [];
+    view.dispatch(setDiagnostics(view.state, diagnostics), {
       effects: showHints(view.state.doc, entriesIn(file.path)),
     });
+    // What has just been opened shows its first finding.
+    const first = diagnostics.find(({ severity }) => severity === "error" || severity === "warning");
+    if (first && marked !== shown.generation) scrollTo(first.from);
+    marked = shown.generation;
   };
 
   const showRevealed = () => {
@@ -71,8 +89,7 @@ export function mountEditor(parent: HTMLElement): () => void {
     revealed.value = undefined;
     const { from, to } = spansIn(activeFile.value.text)(wanted.location);
     view.dispatch({ selection: { anchor: to, head: from } });
-    // CodeMirror's own scrolling would move the whole page too, where the panes are stacked.
-    view.scrollDOM.scrollTop = view.lineBlockAt(from).top - view.scrollDOM.clientHeight / 2.5;
+    scrollTo(from);
     if (!wanted.focus) return;
     view.focus();
     parent.scrollIntoView({ block: "nearest" });

@@ -75,11 +75,17 @@ function classesOf({ type, area }: Cell<Block>, island: Island<Block>): string {
     highest: holder?.top === area.top,
     lowest: holder?.bottom === area.bottom,
     first: area.left === 0,
+    tall: area.bottom - area.top > 1,
   };
   return ["cell", type, ...Object.entries(flags).flatMap(([name, isSet]) => (isSet ? name : []))].join(" ");
 }
 
-function IslandView({ island, pins }: { island: Island<Block>; pins: Map<Block, Block[]> }) {
+interface IslandProps {
+  island: Island<Block>;
+  pins: Map<Block, Block[]>;
+}
+
+function IslandView({ island, pins }: IslandProps) {
   const style = {
     flex: `${naturalHeight(island)} 0 auto`,
     gridTemplateColumns: `var(--ruler-column) ${island.columns.map((column) => `var(--${column})`).join(" ")}`,
@@ -99,14 +105,25 @@ function IslandView({ island, pins }: { island: Island<Block>; pins: Map<Block, 
           class={classesOf(cell, island)}
           style={gridArea(cell.area)}
         >
-          <CellView cell={cell} pins={pins} />
+          <CellView cell={cell} island={island} pins={pins} />
         </div>
       ))}
     </div>
   );
 }
 
-function CellView({ cell, pins }: { cell: Cell<Block>; pins: Map<Block, Block[]> }) {
+/** Whether an overlap matters is netfit's to say: by a finding that names two of its blocks, or one and a network. */
+function severityOf(blocks: Block[], island: Island<Block>) {
+  const beside = blocks.some((block) => block.role !== "network" && block.network === undefined);
+  const networks = island.cells.flatMap((cell) => (beside && cell.type === "network" ? cell.block : []));
+  const seen = new Set(networks.flatMap((network) => network.findings));
+  const twice = blocks.flatMap(({ findings }) =>
+    findings.filter((finding) => seen.has(finding) || !seen.add(finding)),
+  );
+  return worstOf(twice);
+}
+
+function CellView({ cell, island, pins }: IslandProps & { cell: Cell<Block> }) {
   switch (cell.type) {
     case "network":
       return <BlockView entry={cell.block} gauge={<Occupancy network={cell.range} free={cell.free} />} />;
@@ -123,12 +140,7 @@ function CellView({ cell, pins }: { cell: Cell<Block>; pins: Map<Block, Block[]>
         </p>
       );
     case "overlap": {
-      // Whether an overlap matters is netfit's to say: by a finding that names two of these blocks.
-      const named = cell.blocks.flatMap((block) => block.findings);
-      const severity =
-        new Set(named).size < named.length
-          ? worstOf(named.filter((finding, at) => named.indexOf(finding) < at))
-          : undefined;
+      const severity = severityOf(cell.blocks, island);
       return (
         <p class={`band ${severity ?? ""}`}>
           <span>

@@ -49,7 +49,7 @@ export function BlockView({ entry, pins, gauge }: BlockProps) {
             {chosenClusters.value.length > 1 && entry.cluster && <span class="chip">{entry.cluster}</span>}
           </span>{" "}
           <span class="where">
-            <span class="cidr">{entry.text ?? "unknown"}</span>{" "}
+            <span class="cidr">{entry.text ?? (name === role ? "unknown" : `unknown ${role}`)}</span>{" "}
             {origin && origin !== "written" && origin !== "unknown" && <span class="chip">{origin}</span>}
           </span>
         </span>{" "}

@@ -94,3 +94,8 @@ export function select(entry: Entry | undefined): void {
     if (entry?.location && entry.owner && !isShown) clusterChoice.value = entry.owner;
   });
 }
+
+// Free space has no name by which to find it again on a changed map.
+entries.subscribe(() => {
+  if (typeof selection.peek() === "object") selection.value = undefined;
+});

@@ -9,7 +9,7 @@ import { Button } from "../ui/Button";
 import { Empty, Problem } from "../ui/Callout";
 import { Paged } from "../ui/Paged";
 import { firstParagraph, InlineMarkdown, Prose } from "../ui/Prose";
-import { showDialog, showPanel } from "../ui/view";
+import { fixLabel, showDialog, showPanel } from "../ui/view";
 import { openBlank } from "../workspace/navigation";
 import { about } from "../workspace/store";
 import { chooseFiles } from "../workspace/transfer";
@@ -92,7 +92,7 @@ function FindingCard({ finding }: { finding: Finding }) {
         <div key={fix.title} class="fix">
           <Button
             icon={WandSparkles}
-            label={fix.title}
+            label={fixLabel(fix)}
             look={fix.overwrites ? undefined : "primary"}
             onClick={() => fixFromCard(fix)}
           />

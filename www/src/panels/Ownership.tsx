@@ -46,7 +46,7 @@ function ClusterResources({ cluster }: { cluster: ClusterPlan }) {
   return (
     <>
       <p class="summary">
-        <b>{name}</b>: {tallies.join(", ")}. Deleting the cluster deletes {deleted}.
+        <b>{name}</b>: {tallies.join(", ")}; {deleted} deleted with it
       </p>
       <Paged items={resources}>{(resource) => <Resource resource={resource} />}</Paged>
     </>

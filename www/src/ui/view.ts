@@ -1,5 +1,6 @@
 /** What the page shows, apart from the workspace. */
 import { signal } from "@preact/signals";
+import type { Fix } from "netfit";
 
 export type Panel = "findings" | "planner" | "ownership" | "variables";
 
@@ -28,3 +29,10 @@ const PROVIDER_NAMES: Record<string, string> = {
 };
 
 export const providerName = (id: string): string => PROVIDER_NAMES[id] ?? id;
+
+/** One of netfit's messages, for where it cannot be styled. */
+export const plain = (message: string): string => message.replaceAll("`", "");
+
+/** A fix's title starts with a verb in lower case. */
+export const fixLabel = ({ title }: Fix): string =>
+  plain(title).replace(/^./, (first) => first.toUpperCase());

@@ -4,7 +4,7 @@ import { checker } from "../checker/client";
 import { latestOnly } from "../checker/latestOnly";
 import { notify } from "../ui/notices";
 import { type Draft, deleteDraft, draftKey, storeDraft, storedDrafts } from "./drafts";
-import { draftId, edit, liveDrafts, newDraftId } from "./store";
+import { draftId, edit, liveDrafts } from "./store";
 
 export const saveState = signal<"saving" | "saved" | "failed">("saved");
 
@@ -44,9 +44,10 @@ export function keepSaving(): void {
   addEventListener("storage", ({ key, newValue }) => {
     const id = draftId.value;
     if (id === undefined || key !== draftKey(id) || newValue === null) return;
+    const wasEditedHere = liveDrafts.value.has(id);
     forget(id);
-    draftId.value = newDraftId();
-    edit({});
+    draftId.value = undefined;
+    if (wasEditedHere) edit({});
   });
 }
 

@@ -26,7 +26,7 @@ export const activeFile = computed(
   () => (files.value.find((file) => file.path === activePath.value) ?? files.value[0]) as WorkFile,
 );
 
-export const newDraftId = (): string => crypto.getRandomValues(new Uint32Array(2)).join("-");
+const newDraftId = (): string => crypto.getRandomValues(new Uint32Array(2)).join("-");
 
 export function open(next: Workspace, options: { about?: string; draftId?: string } = {}): void {
   batch(() => {
@@ -41,13 +41,13 @@ export function open(next: Workspace, options: { about?: string; draftId?: strin
 
 export function edit(change: Partial<Workspace>): void {
   const id = draftId.value ?? newDraftId();
+  if (id !== draftId.value) claim(id);
   batch(() => {
     workspace.value = { ...workspace.value, ...change };
     draftId.value = id;
     const draft = { id, savedAt: Date.now(), workspace: workspace.value, removed: [] };
     liveDrafts.value = new Map(liveDrafts.value).set(id, draft);
   });
-  claim(id);
 }
 
 /** Makes a reload bring this draft back, and not the example or link that it began as. */

@@ -30,17 +30,23 @@ test("every example opens, with ranges on the map or something to say", async ({
 });
 
 test("every rule's link opens an example that breaks the rule", async ({ app, page }) => {
-  const [first, ...rest] = rules();
-  await app.open(`rule=${first.id}`);
-  await expect(app.finding(first.id).first()).toBeVisible();
-  for (const { id } of rest) {
-    await app.follow(`rule=${id}`);
-    await page
-      .waitForFunction((id) => document.querySelector(`article[aria-label$=" ${id}"]`), id, {
-        timeout: 15_000,
-      })
-      .catch(() => {
-        throw new Error(`#rule=${id} shows no finding of that rule`);
-      });
-  }
+  await app.open("rule=host-bits");
+  await expect(app.finding("host-bits")).toBeVisible();
+  const ids = rules().map(({ id }) => id);
+  // One trip into the page, since there are many rules.
+  const silent = await page.evaluate(async (ids) => {
+    const shows = (selector) => document.querySelector(selector) !== null;
+    const isOpen = (id) => document.querySelector(".picker .clip").textContent === id;
+    const silent = [];
+    for (const id of ids) {
+      location.hash = `rule=${id}`;
+      while (!shows(".notice.error") && !(isOpen(id) && shows("main[data-checked=true]")))
+        await new Promise(requestAnimationFrame);
+      if (!isOpen(id) || !shows(`article[aria-label$=" ${id}"]`)) silent.push(id);
+      document.querySelector(".notice.error button")?.click();
+      await new Promise(requestAnimationFrame);
+    }
+    return silent;
+  }, ids);
+  expect(silent).toEqual([]);
 });

@@ -23,7 +23,8 @@ test("a dropped inventory turns what is unknown into an ownership plan", async (
 
 test("reads netfit.toml and the previous state, and names a bad one's mistake", async ({ app, page }) => {
   await app.openManifest(azure());
-  await page.getByLabel("Add a file").selectOption("Configuration");
+  await app.button("Add a file").click();
+  await app.button("Configuration").click();
   await app.paste('[[reservedRanges]]\nname = "office"\ncidrs = ["10.0.1.0/24"]\n');
   await expect(app.finding("reserved-range-overlap").first()).toContainText("office");
   await app.paste("[rulez]\n");
