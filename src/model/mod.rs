@@ -16,7 +16,7 @@ use ipnet::IpNet;
 pub use kubeadm::{Kubeadm, NodeMasks};
 pub use limits::{Limits, Reserved, UNLIMITED};
 pub use machines::{Group, GroupRole, Placement};
-pub use network::{FixedAddress, Network, Peer, Subnet, SubnetRole};
+pub use network::{FixedAddress, ImpliedEntry, Network, Peer, Subnet, SubnetRole};
 pub use ownership::{Action, Lifecycle, OnDelete, Resource};
 pub use pool::{Advertisement, Draw, Pool, PoolUse};
 pub use usage::{Demand, Usage};
@@ -58,6 +58,7 @@ pub struct Cluster {
     pub groups: Vec<Group>,
     /// What `plan` lists beside networks and subnets: load balancers, routers and so on.
     pub resources: Vec<Resource>,
+    pub implied: Vec<ImpliedEntry>,
 }
 
 impl Cluster {

@@ -104,3 +104,14 @@ pub struct FixedAddress {
     /// Whether a webhook tests it against the admitted ranges too.
     pub webhook_checked: bool,
 }
+
+/// A list entry that a provider adds by default. To change a value in it, a fix writes the whole entry.
+#[derive(Debug)]
+pub struct ImpliedEntry {
+    /// The place of the defaulted range or address.
+    pub value: Place,
+    pub list: Place,
+    pub entry: serde_json::Value,
+    /// A JSON pointer to the value in `entry`.
+    pub pointer: &'static str,
+}

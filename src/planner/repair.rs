@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use ipnet::IpNet;
 
 use super::{CLUSTER_SPACE, DOCKER_BRIDGE};
-use crate::address::{AddressSet, Cidr, Family, FreeBlocks, Interval, v6};
+use crate::address::{AddressSet, Cidr, Family, FreeBlocks, Interval, PRIVATE, v6};
 use crate::finding::{Edit, Fault, Remedy};
-use crate::model::{Blocks, Cluster, Fact, FixedAddress, Ranges, Subnet};
+use crate::model::{Blocks, Cluster, Fact, FixedAddress, Network, Ranges, Subnet, UNLIMITED};
 use crate::object::Place;
 
 /// A finding points at this many ranges at most, so that its size does not grow with the cluster.
@@ -20,6 +20,25 @@ const COMFORTABLE_PREFIX: (u8, u8) = (24, 64);
 /// Whether a value can be written here without inventing a list entry around it.
 fn is_writable(place: &Place) -> bool {
     !place.missing.trim_end_matches("[0]").contains('[')
+}
+
+/// The edit that gives a place a value, with the list entry around it if the provider has described that.
+fn write(cluster: &Cluster, place: &Place, value: &dyn std::fmt::Display) -> Option<Edit> {
+    if is_writable(place) {
+        return Some(Edit::set(place, value.to_string()));
+    }
+    let implied = cluster.implied.iter().find(|implied| implied.value == *place)?;
+    let mut entry = implied.entry.clone();
+    *entry.pointer_mut(implied.pointer)? = value.to_string().into();
+    Some(Edit::append(&implied.list, entry))
+}
+
+/// Where a network's subnets may go. One that never has a range keeps to the private space in use.
+fn space(network: &Network, near: IpNet) -> AddressSet {
+    if std::ptr::eq(network.limits, &UNLIMITED) && network.ranges.effective().known.is_empty() {
+        return PRIVATE.into_iter().filter(|space| space.contains(&near)).collect();
+    }
+    network.ranges.effective().to_set()
 }
 
 /// Finds subnets a free block of their network, a different one for each.
@@ -37,14 +56,14 @@ impl<'a> Relocator<'a> {
     /// Adds a fix that moves or grows `range`, unless the subnet exists already or nothing fits.
     pub fn offer(&mut self, fault: Fault, subnet: &Subnet, range: &Fact<IpNet>) -> Fault {
         self.offers += 1;
-        if self.offers > MOST_FIXES || subnet.ranges.actual.is_some() || !is_writable(&range.place) {
+        if self.offers > MOST_FIXES || subnet.ranges.actual.is_some() {
             return fault;
         }
-        match self.relocate(subnet, range) {
-            Some(block) => fault.fix(
-                format!("give `{}` the free block {block}", subnet.name),
-                [Edit::set(range, block.to_string())],
-            ),
+        let block = self.relocate(subnet, range);
+        match block.and_then(|block| Some((block, write(self.cluster, &range.place, &block)?))) {
+            Some((block, edit)) => {
+                fault.fix(format!("give `{}` the free block {block}", subnet.name), [edit])
+            }
             None => fault,
         }
     }
@@ -69,7 +88,7 @@ impl<'a> Relocator<'a> {
             .map(|block| block.value)
             .collect();
         let unpromised =
-            self.free.entry((subnet.network?, family)).or_insert_with(|| network.ranges.effective().to_set());
+            self.free.entry((subnet.network?, family)).or_insert_with(|| space(network, range.value));
         let free = unpromised.without(&taken);
 
         // Growing in place keeps the addresses that are in use.
@@ -96,7 +115,7 @@ impl<'a> AddressPicker<'a> {
 
     /// The highest free address is chosen, since clouds hand out the low ones first.
     pub fn offer(&mut self, fault: Fault, fixed: &FixedAddress) -> Fault {
-        if self.promised.len() >= MOST_FIXES || !is_writable(&fixed.address.place) {
+        if self.promised.len() >= MOST_FIXES {
             return fault;
         }
         let family = Family::of(fixed.address.value);
@@ -107,8 +126,12 @@ impl<'a> AddressPicker<'a> {
             Some(subnet.assignable(block.value).without(&taken).intervals().last()?.last())
         });
         let Some(address) = highest else { return fault };
+        let Some(edit) = write(self.cluster, &fixed.address.place, &address) else { return fault };
         self.promised.push(address.into());
-        fault.fix(format!("use the free address {address}"), [Edit::set(&fixed.address, address.to_string())])
+        // A webhook tests the address against the written ranges, so those must be the real ones too.
+        let ranges = write_observed_ranges(self.cluster).filter(|_| fixed.webhook_checked);
+        let edits: Vec<Edit> = ranges.into_iter().flat_map(|remedy| remedy.edits).chain([edit]).collect();
+        fault.fix(format!("use the free address {address}"), edits)
     }
 }
 

@@ -128,7 +128,11 @@ fn the_default_api_address_is_judged_by_the_real_subnet() {
     let internal = joined("", BOTH, "apiServerLB: {type: Internal}");
     let at = "spec.networkSpec.apiServerLB.frontendIPs[0].privateIP";
     internal.gives(&[&format!("warning azure-default-api-address {at}")]);
-    internal.inventory(&hub().to_string()).gives(&[&format!("error address-outside-subnet {at}")]);
+    internal
+        .inventory(&hub().to_string())
+        .gives(&[&format!("error address-outside-subnet {at}")])
+        .fixed()
+        .is_clean();
 }
 
 #[test]

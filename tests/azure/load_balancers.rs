@@ -35,7 +35,9 @@ fn the_default_address_ignores_the_subnets_range() {
     network(
         "subnets: [{name: all, role: cluster, cidrBlocks: [10.8.0.0/24]}], apiServerLB: {type: Internal}",
     )
-    .gives(&[&format!("error address-outside-subnet {AT}.frontendIPs[0].privateIP")]);
+    .gives(&[&format!("error address-outside-subnet {AT}.frontendIPs[0].privateIP")])
+    .fixed()
+    .is_clean();
 }
 
 #[test]

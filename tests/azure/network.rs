@@ -41,6 +41,7 @@ fn appended_subnets_ignore_the_vnets_range() {
         "error subnet-outside-network spec.networkSpec.subnets[0].cidrBlocks[0]",
         "error subnet-outside-network spec.networkSpec.subnets[1].cidrBlocks[0]",
     ]);
+    custom.fixed().is_clean();
 }
 
 #[test]

@@ -51,7 +51,7 @@ fn listed_network(name: &str, is_auto: bool) -> Value {
 
 #[test]
 fn examples_give_what_their_pages_say() {
-    example("gcp").gives(&["error subnet-overlap spec.network.subnets[1].cidrBlock"]);
+    example("gcp").gives(&["error subnet-overlap spec.network.subnets[1].cidrBlock"]).fixed().is_clean();
     example("gke")
         .gives(&["error gke-range-overlap spec.clusterNetwork.service.cidrBlock"])
         .fixed()

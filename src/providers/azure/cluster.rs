@@ -1,12 +1,14 @@
 //! AzureCluster and its template.
 
+use serde_json::json;
+
 use super::fields::{Named, Unique, choice, plain_name, refuse, required};
 use super::rules::bastion_subnet;
 use super::subnets::{self, Request};
 use super::vnet::Vnet;
 use super::{endpoints, limits, load_balancers, peerings, security_rules};
 use crate::finding::Log;
-use crate::model::{Cluster, SubnetRole};
+use crate::model::{Cluster, ImpliedEntry, SubnetRole};
 use crate::reader::{Field, Reader};
 use crate::rules::{duplicate_entry, missing_field};
 
@@ -20,6 +22,15 @@ pub fn read(reader: &Reader, cluster: &mut Cluster) {
     check_template_subnets(reader);
     let control_plane = subnets::control_plane_position(&requests);
     let listed = requests.len();
+    for appended in requests.iter().filter(|subnet| subnet.field.node().is_none() && subnet.name.is_known) {
+        let role = if appended.role == SubnetRole::ControlPlane { "control-plane" } else { "node" };
+        cluster.implied.push(ImpliedEntry {
+            value: appended.ranges_field().item(0).place(),
+            list: spec.get("networkSpec.subnets").place(),
+            entry: json!({"name": appended.name.text.as_str(), "role": role, "cidrBlocks": [null]}),
+            pointer: "/cidrBlocks/0",
+        });
+    }
     if let Some(bastion) = subnets::bastion(&spec) {
         let name =
             Named::read(&spec.get("bastionSpec.azureBastion.name"), || owner.with_suffix("-azure-bastion"));

@@ -2,12 +2,16 @@
 
 use std::net::{IpAddr, Ipv4Addr};
 
+use serde_json::json;
+
 use super::fields::{Named, Unique, choice, plain_name, readiness, refuse, within};
 use super::rules::default_api_address;
 use super::subnets::has_control_plane;
 use super::vnet::Vnet;
 use crate::finding::Edit;
-use crate::model::{Blocks, Cluster, Fact, FixedAddress, Lifecycle, Resource, Subnet, SubnetRole};
+use crate::model::{
+    Blocks, Cluster, Fact, FixedAddress, ImpliedEntry, Lifecycle, Resource, Subnet, SubnetRole,
+};
 use crate::object::Text;
 use crate::providers::cluster_api::api_server_port;
 use crate::reader::{Field, Reader};
@@ -59,6 +63,14 @@ pub fn read(reader: &Reader, cluster: &mut Cluster, vnet: &Vnet, owner: &Named, 
     let address =
         if is_internal { internal_address(reader, &api) } else { gated_address(reader, &api, beside) };
     let Some(address) = address else { return };
+    if address.is_default() {
+        cluster.implied.push(ImpliedEntry {
+            value: address.place.clone(),
+            list: api.get("frontendIPs").place(),
+            entry: json!({"name": "api", "privateIP": null}),
+            pointer: "/privateIP",
+        });
+    }
     vnet.check_free(reader, &address, &name);
     default_api_address::check(reader, &address, beside);
     cluster.addresses.push(FixedAddress {
