@@ -82,8 +82,9 @@ impl Brief<'_> {
         let hosts =
             subnets.get(position).and_then(|ranges| self.planning.subnet_limits.hosts(*ranges.first()?));
         let api_address = hosts.ok_or("the provider has no subnet for the API server")?.last();
+        let overlays = pods.iter().chain(&services).copied().collect();
         Ok(Design {
-            layout: Layout { name: self.name.into(), network: networks, subnets, api_address },
+            layout: Layout { name: self.name.into(), network: networks, subnets, overlays, api_address },
             pods,
             services,
         })

@@ -43,6 +43,8 @@ pub struct Layout {
     pub network: Vec<IpNet>,
     /// The ranges of each of [`Planning::slots`], IPv4 first.
     pub subnets: Vec<Vec<IpNet>>,
+    /// The pod and service ranges.
+    pub overlays: Vec<IpNet>,
     /// A free address beside the control plane, for an internal load balancer.
     pub api_address: IpAddr,
 }
