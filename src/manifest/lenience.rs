@@ -6,14 +6,15 @@ use super::lines::{after, before, line_end, line_start};
 use super::syntax::{Cause, Failure};
 use super::tree::skim;
 
-/// Each slip costs another pass over the document, so the passes may read only this much in all.
+/// Each slip costs another pass over the document, so both the passes and what they read are bounded.
+const MOST_SLIPS: usize = 100;
 const MOST_BYTES_REREAD: usize = 32 << 20;
 
 /// The text with those slips blanked out, and every offset as it was. `None` if it has none.
 pub fn tolerate(text: &str, failure: &Failure) -> Option<String> {
     let mut mended = text.to_owned();
     blank_slip(&mut mended, failure)?;
-    for _ in 0..MOST_BYTES_REREAD / text.len().max(1) {
+    for _ in 0..MOST_SLIPS.min(MOST_BYTES_REREAD / text.len().max(1)) {
         if skim(&mended).err().and_then(|failure| blank_slip(&mut mended, &failure)).is_none() {
             break;
         }

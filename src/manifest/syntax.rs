@@ -3,7 +3,7 @@
 use granit_parser::{ErrorKind, ScanError};
 
 use super::limits::Limit;
-use super::lines::{after, line_end};
+use super::lines::{after, before, line_end, line_start, slice};
 
 #[derive(Debug)]
 pub enum Failure {
@@ -45,13 +45,15 @@ impl From<ScanError> for Failure {
 }
 
 impl Cause {
-    /// The parser blames a tab on the value above it.
+    /// The parser blames a tab on the value above it, and a line that it took for text on the one below.
     pub fn true_offset(&self, text: &str, offset: usize) -> usize {
         let next_line = line_end(text, offset);
+        let above = line_start(text, before(text, line_start(text, offset)).trim_ascii_end().len());
         match self {
             Self::Parser(ErrorKind::TabInPlainScalar) => {
                 after(text, next_line).find('\t').map_or(offset, |at| next_line + at)
             }
+            Self::Parser(_) if stray_text(slice(text, above..line_end(text, above))).is_some() => above,
             _ => offset,
         }
     }
@@ -61,9 +63,7 @@ impl Cause {
         let indentation = line.strip_suffix(line.trim_start()).unwrap_or_default();
         let words = match self {
             Self::WideEncoding => "the file is saved as UTF-16 or UTF-32; save it as UTF-8",
-            _ if ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|marker| line.starts_with(marker)) => {
-                "a merge conflict is not resolved"
-            }
+            _ if let Some(words) = stray_text(line) => words,
             Self::Parser(_)
                 if indentation.contains('\t') && !line.trim_start().starts_with(['"', '}', ']']) =>
             {
@@ -93,3 +93,14 @@ impl Cause {
 }
 
 const ODD_SPACE: &str = "the line holds a no-break or invisible space where YAML needs a plain one";
+
+/// What a line shows of having been pasted or merged in.
+fn stray_text(line: &str) -> Option<&'static str> {
+    let starts = |signs: &[&str]| signs.iter().any(|sign| line.trim_ascii_start().starts_with(sign));
+    match () {
+        _ if starts(&["<<<<<<< ", ">>>>>>> "]) => Some("a merge conflict is not resolved"),
+        _ if starts(&["```"]) => Some("a Markdown code fence was copied with it"),
+        _ if starts(&["//", "/*"]) => Some("YAML's comments start with `#`, and JSON has none"),
+        _ => line.contains(":\u{a0}").then_some(ODD_SPACE),
+    }
+}

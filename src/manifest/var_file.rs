@@ -45,6 +45,7 @@ fn from_yaml(text: &str) -> Result<Values, Problem> {
     let tree = tree.map_err(|failure| match failure {
         Failure::Limit(limit) => Problem::Limit(limit),
         Failure::Syntax { offset, cause } => {
+            let offset = cause.true_offset(text, offset);
             Problem::At(offset, cause.describe(slice(text, line_start(text, offset)..line_end(text, offset))))
         }
     })?;
