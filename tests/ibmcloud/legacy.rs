@@ -25,7 +25,7 @@ fn a_new_object_stalls_on_current_releases() {
     alone(new)
         .gives(&["warning ibm-conversion-loss metadata.annotations.powervs.cluster.x-k8s.io/create-infra"]);
     let plain = alone(object("IBMPowerVSCluster", "v1beta2", json!({"network": {"name": "nodes"}})));
-    plain.says("has no topology").fixed().is_clean();
+    plain.says("has no topology");
     alone(cluster(json!({}))).is_clean().leaves_unchecked(&[]);
 }
 

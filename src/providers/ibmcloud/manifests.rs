@@ -1,5 +1,7 @@
 //! What `suggest cluster` writes: a PowerVS cluster, whose DHCP range is the only one that IBM Cloud is told.
 
+use ipnet::IpNet;
+
 use super::regions::{POWERVS_ZONES, automatic_prefixes};
 use crate::address::Cidr;
 use crate::providers::Layout;
@@ -7,7 +9,8 @@ use crate::providers::Layout;
 pub fn write(layout: &Layout) -> String {
     let name = &layout.name;
     let Some(nodes) = layout.subnets.iter().flatten().next() else { return String::new() };
-    let is_clear = |region: &str| automatic_prefixes(region).iter().all(|prefix| !prefix.overlaps(nodes));
+    let is_free = |prefix: &IpNet| layout.overlays.iter().chain([nodes]).all(|taken| !taken.overlaps(prefix));
+    let is_clear = |region: &str| automatic_prefixes(region).iter().all(is_free);
     let (zone, region) = POWERVS_ZONES
         .into_iter()
         .find(|(_, region)| !region.is_empty() && is_clear(region))

@@ -1,7 +1,7 @@
 //! A v1beta2 spec, read as the provider converts it.
 
 use super::spec::{Spec, Topology};
-use crate::finding::Edit;
+
 use crate::providers::ibmcloud::rules::conversion_loss::{self, RULE};
 use crate::providers::ibmcloud::security_groups;
 use crate::providers::ibmcloud::source::{Mode, Source};
@@ -53,7 +53,7 @@ fn topology(reader: &Reader) -> Topology {
             let fault = RULE
                 .at(place, format!("without the annotation {CREATE_INFRA} the cluster has no topology"))
                 .help(format!("{help} Set the annotation to \"false\", which older releases read alike."));
-            reader.report(fault.fix("annotate it", [Edit::set(&annotation, "false")]));
+            reader.report(fault);
             Topology::VirtualIp
         }
         Read::Unknown => Topology::Unknown,
