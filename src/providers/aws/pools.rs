@@ -6,7 +6,8 @@ use super::sites::Survey;
 use super::webhook::refuse_both;
 use crate::model::{Cluster, Group};
 use crate::object::Text;
-use crate::reader::{Field, Reader};
+use crate::providers::cluster_api::{cluster_of, references};
+use crate::reader::{Field, Members, Reader};
 use crate::rules::resource_mismatch;
 
 pub fn read_own(reader: &Reader, cluster: &mut Cluster, group: &mut Group) {
@@ -66,10 +67,18 @@ fn place_by_zone(reader: &Reader, survey: &Survey, group: &mut Group) {
     place(group, subnets);
 }
 
+/// A profile belongs to no group, and names its Cluster itself.
+fn in_its_cluster<'a>(reader: &Reader<'a>) -> Option<Reader<'a>> {
+    let cluster = cluster_of(reader.object, reader.store)?;
+    let control_plane = references::control_plane(cluster, reader.log)?.resolve(reader.store, cluster).one();
+    Some(Reader {
+        members: Members { cluster: Some(cluster), control_plane, infrastructure: None },
+        ..*reader
+    })
+}
+
 pub fn read_fargate(reader: &Reader, _: &mut Cluster) {
-    let is_ours =
-        reader.spec().get("clusterName").name().is_some_and(|name| name.text == reader.cluster_name());
-    let Some(survey) = survey(reader).filter(|_| is_ours) else { return };
+    let Some(survey) = in_its_cluster(reader).as_ref().and_then(survey) else { return };
     for id in reader.spec().get("subnetIDs").items() {
         if let Some((_, site)) = named_site(&survey, &id).filter(|(_, site)| site.is_public == Some(true)) {
             let fault = resource_mismatch::RULE
