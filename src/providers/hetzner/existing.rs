@@ -2,10 +2,13 @@
 
 use ipnet::IpNet;
 
+use super::ID;
+use super::inventory::{LOAD_BALANCER, SERVER, is_owned_by};
 use super::limits::{self, MOST_ATTACHED, reserved_in};
+use crate::address::AddressSet;
 use crate::finding::{Gap, Unknown};
 use crate::inventory::{JsonExt, Record};
-use crate::model::{Blocks, Fact, Lifecycle, Network, Ranges, Subnet};
+use crate::model::{Blocks, Cluster, Fact, Lifecycle, Network, Ranges, Subnet};
 use crate::object::{Place, Text};
 use crate::reader::Reader;
 
@@ -39,6 +42,29 @@ impl<'a> Existing<'a> {
         network.foreign_subnets =
             self.vswitch_subnets.iter().map(|range| ("vSwitch".into(), range.clone())).collect();
     }
+
+    /// Adds to its subnets the addresses of servers and load balancers that are neither the cluster's own nor
+    /// `is_counted` by a group.
+    pub fn count_neighbours(
+        &self,
+        reader: &Reader,
+        is_counted: &dyn Fn(&Record) -> bool,
+        cluster: &mut Cluster,
+    ) {
+        let view = reader.inventory(ID);
+        let is_own =
+            |record| reader.members.infrastructure.is_some_and(|owner| is_owned_by(record, &owner.name));
+        let others =
+            view.all(SERVER).chain(view.all(LOAD_BALANCER)).filter(|one| !is_own(one) && !is_counted(one));
+        let held =
+            others.flat_map(|record| &record.addresses).filter(|(network, _)| *network == self.record.id);
+        let taken: AddressSet = held.map(|(_, address)| *address).collect();
+        let position =
+            cluster.networks.iter().position(|one| one.identity == Some(identity(&self.record.id)));
+        for subnet in cluster.subnets.iter_mut().filter(|subnet| subnet.network == position) {
+            subnet.likely_overhead = taken.intersection(&subnet.ranges.effective().to_set()).size() as u64;
+        }
+    }
 }
 
 pub fn identity(id: &str) -> Text {
@@ -68,8 +94,7 @@ pub fn new_subnet(network: &Network, position: usize, place: Place, ranges: Rang
         network: Some(position),
         ranges,
         limits: &limits::SUBNET,
-        // Only the network is reported as adopted yet deleted: that is one mistake.
-        lifecycle: Lifecycle { made_by_controller: true, note: "", ..network.lifecycle },
+        lifecycle: Lifecycle { note: "", ..network.lifecycle },
         reserved: network.ranges.effective().iter().flat_map(|range| reserved_in(range.value)).collect(),
         ..Subnet::default()
     }

@@ -265,5 +265,6 @@ fn adopt(
         cluster.add_subnet(subnet);
     }
     cluster.add_network(network);
+    existing.count_neighbours(reader, &|_| false, cluster);
     existing.zone.clone()
 }

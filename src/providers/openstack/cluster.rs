@@ -100,7 +100,7 @@ fn read_existing<'a>(
             )
             .also(&reader.spec().get("network"), "")
             .help(format!("{STUCK} There is no default range: write one, or refer to an existing network."));
-        reader.report(fault.error_if(Version::of(reader).is_served()));
+        reader.report(fault.error_if(Version::of(reader) != Version::Alpha));
     }
     if matches!(network, Read::Unknown) || (network.is_absent() && subnets.is_empty()) {
         return Vec::new();

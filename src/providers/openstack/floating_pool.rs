@@ -1,14 +1,13 @@
 //! OpenStackFloatingIPPool, from which machines take public addresses.
 
-use rustc_hash::FxHashMap;
-
 use super::lookup::Lookup;
+use super::repeats;
 use super::selector::Selector;
 use crate::inventory::NETWORK;
 use crate::model::{Cluster, Group};
 use crate::providers::INFRASTRUCTURE;
 use crate::reader::{Reader, Reference};
-use crate::rules::{duplicate_entry, resource_mismatch};
+use crate::rules::resource_mismatch;
 use crate::wording::count;
 
 pub const KIND: &str = "OpenStackFloatingIPPool";
@@ -18,15 +17,9 @@ pub fn read(reader: &Reader, _: &mut Cluster) {
     if let Some(network) = Selector::read(reader, &spec.get("floatingIPNetwork")).value() {
         Lookup::new(reader).find(NETWORK, &network);
     }
-    let mut seen = FxHashMap::default();
-    for address in spec.get("preAllocatedFloatingIPs").items().filter_map(|item| item.ip().known()) {
-        if let Some(first) = seen.insert(address.value, address.place.clone()) {
-            let fault = duplicate_entry::RULE
-                .at(&address, format!("{address} is listed twice"))
-                .also(first, "first here");
-            reader.report(fault.help("The pool is smaller than it seems. Remove one.").warning());
-        }
-    }
+    let addresses = spec.get("preAllocatedFloatingIPs");
+    addresses.items().for_each(|item| drop(item.ip()));
+    repeats::warn(reader, &addresses, "The pool is smaller than it seems. Remove one.");
 }
 
 /// `machine` is what the group's machines are made from.

@@ -1,17 +1,15 @@
 //! The API's Octavia load balancer, which may have a network of its own.
 
-use rustc_hash::FxHashMap;
-
 use super::existing::Attachment;
 use super::limits::AMPHORAE;
 use super::lookup::{Lookup, STUCK};
 use super::rules::{allowed_cidrs, load_balancer_subnet_filter};
 use super::selector::Selector;
 use super::spec::{self, Version};
-use super::{cluster, endpoint, managed};
+use super::{cluster, endpoint, managed, repeats};
 use crate::model::{Action, Cluster, Lifecycle, Resource, SubnetRole};
 use crate::reader::{Field, Read, Reader};
-use crate::rules::{duplicate_entry, ignored_field, load_balancer_invalid};
+use crate::rules::{ignored_field, load_balancer_invalid};
 
 /// Returns the subnets, one of which its address is taken from. Empty if that is unknown, or it is off.
 pub fn read(lookup: &Lookup, own_subnets: &[usize], cluster: &mut Cluster) -> Vec<usize> {
@@ -23,8 +21,8 @@ pub fn read(lookup: &Lookup, own_subnets: &[usize], cluster: &mut Cluster) -> Ve
     subnets.extend((!list.is_complete()).then_some(None));
     let (ports, allowed) = (block.get("additionalPorts"), version.get(&block, spec::ALLOWED_RANGES));
     if version.is_served() {
-        check_unique(reader, &ports);
-        check_unique(reader, &allowed);
+        repeats::refuse(reader, &mut ports.items());
+        repeats::refuse(reader, &mut allowed.items());
     }
     if version.is_enabled(&block) != Some(true) {
         return Vec::new();
@@ -83,7 +81,8 @@ fn on_own_network(
             selector.as_ref().filter(|selector| !selector.is_by_id()).zip(subnet)
         {
             let fault = load_balancer_subnet_filter::fault(selector, subnet.identity.as_deref());
-            reader.report(fault.error_if(Version::of(reader).is_served()));
+            // A flat filter is in no release that has this field, so nothing is certain of it.
+            reader.report(fault.error_if(selector.field.get("filter").is_mentioned()));
         }
     }
     if let Some(second) = list.items().nth(1) {
@@ -96,18 +95,6 @@ fn on_own_network(
         positions.truncate(1);
     }
     positions
-}
-
-/// The schema declares these lists to be sets.
-fn check_unique(reader: &Reader, list: &Field) {
-    let mut seen = FxHashMap::default();
-    for (value, item) in list.items().filter_map(|item| Some((item.name()?.text, item))) {
-        if let Some(first) = seen.insert(value, item.place()) {
-            let fault =
-                duplicate_entry::RULE.at(&item, format!("{value} is listed twice")).also(first, "first here");
-            reader.report(fault.help("The API server refuses the object. Remove one.").refused());
-        }
-    }
 }
 
 fn check_ports(reader: &Reader, list: &Field) {

@@ -6,6 +6,7 @@ use ipnet::IpNet;
 
 use super::limits::{self, SERVICE_PORTS};
 use super::lookup::{Lookup, MANAGED_PREFIX, STUCK};
+use super::repeats;
 use super::rules::allocation_pool;
 use super::spec::{self, Version};
 use crate::address::{Cidr, Family};
@@ -13,7 +14,7 @@ use crate::inventory::{Found, JsonExt, NETWORK, Record, SUBNET};
 use crate::model::{Action, Blocks, Cluster, Lifecycle, Network, OnDelete, Subnet};
 use crate::object::{Place, Text};
 use crate::reader::{Field, Reader};
-use crate::rules::{ambiguous_match, duplicate_entry, invalid_value, missing_field};
+use crate::rules::{ambiguous_match, invalid_value, missing_field};
 use crate::wording::all_of;
 
 /// Neutron's default, which an operator can change.
@@ -94,8 +95,7 @@ pub fn read(lookup: &Lookup, cluster: &mut Cluster) {
     for sibling in record.iter().flat_map(|record| lookup.view.children(SUBNET, record)) {
         if range.is_some_and(|range| sibling.ranges == [range.trunc()]) {
             subnet.identity = Some(sibling.id.clone());
-            // It goes with its network, whose finding covers it.
-            subnet.lifecycle = Lifecycle { made_by_controller: true, note: "", ..network.lifecycle };
+            subnet.lifecycle = network.lifecycle.clone();
         } else {
             network
                 .foreign_subnets
@@ -133,7 +133,7 @@ fn check_name_servers(reader: &Reader, list: &Field, range: Option<IpNet>) {
             .help("Neutron refuses more than 5, unless the cloud raises max_dns_nameservers.");
         reader.report(fault.warning());
     }
-    let mut seen = rustc_hash::FxHashMap::default();
+    repeats::warn(reader, list, "Neutron is likely to refuse that. Remove one.");
     for server in list.items().filter_map(|item| item.ip().known()) {
         if let Some(range) = range.filter(|range| range.family() != Family::of(server.value)) {
             let fault = invalid_value::RULE
@@ -143,14 +143,6 @@ fn check_name_servers(reader: &Reader, list: &Field, range: Option<IpNet>) {
                 )
                 .help("Neutron refuses to create the subnet. Use a server of the same family.");
             reader.report(fault);
-        } else if let Some(first) = seen.insert(server.value, server.place.clone()) {
-            let fault = duplicate_entry::RULE.at(&server, format!("the DNS server {server} is listed twice"));
-            reader.report(
-                fault
-                    .also(first, "first here")
-                    .help("Neutron is likely to refuse that. Remove one.")
-                    .warning(),
-            );
         }
     }
 }

@@ -13,6 +13,7 @@ mod load_balancer;
 mod lookup;
 mod managed;
 mod ports;
+mod repeats;
 mod rules;
 mod security;
 mod selector;

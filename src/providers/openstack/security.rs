@@ -1,15 +1,14 @@
 //! The rules of the managed security groups.
 
-use rustc_hash::FxHashMap;
-
 use super::lookup::STUCK;
+use super::repeats;
 use super::spec::{self, Version};
 use crate::address::{Cidr, Family, parse_cidr, parse_ip};
 use crate::finding::Fault;
 use crate::model::Fact;
 use crate::object::Place;
 use crate::reader::{Field, Read, Reader};
-use crate::rules::{conflicting_fields, duplicate_entry, malformed_address, security_rule_invalid};
+use crate::rules::{conflicting_fields, malformed_address, security_rule_invalid};
 use crate::wording::{all_of, closest, one_of};
 
 const REMOTES: [&str; 3] = ["remoteManagedGroups", "remoteGroupID", "remoteIPPrefix"];
@@ -30,17 +29,9 @@ pub fn read(reader: &Reader) {
         return;
     }
     for list in lists(Version::of(reader), &groups) {
-        let mut names = FxHashMap::default();
-        for rule in groups.get(list).items() {
-            let name = rule.get("name");
-            if let Some((text, first)) =
-                name.name().and_then(|text| Some((text, names.insert(text.text, name.place())?)))
-            {
-                let fault = duplicate_entry::RULE.at(&name, format!("two security rules are named `{text}`"));
-                let fault =
-                    fault.also(first, "first here").help("The API server refuses the object. Rename one.");
-                reader.report(fault.refused());
-            }
+        let rules = groups.get(list).items();
+        repeats::refuse(reader, &mut rules.clone().map(|rule| rule.get("name")));
+        for rule in rules {
             check_remote(reader, &rule);
             check_ports(reader, &rule);
         }

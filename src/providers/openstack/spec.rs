@@ -92,7 +92,7 @@ impl Version {
 
     /// For the load balancer and the bastion, which since v1beta1 are on as soon as their block is written.
     pub fn is_enabled(self, block: &Field) -> Option<bool> {
-        block.get("enabled").flag().or(block.is_mentioned() && self.is_served())
+        block.get("enabled").flag().or(block.is_mentioned() && self != Self::Alpha)
     }
 }
 

@@ -10,11 +10,12 @@ use super::network::{Joined, VARIABLE, join};
 use super::pools::{self, Pool};
 use crate::address::parse_cidr;
 use crate::finding::Fault;
+use crate::inventory::Record;
 use crate::model::{Blocks, Cluster, Fact, Origin};
 use crate::providers::hetzner::existing::{new_subnet, observed};
-use crate::providers::hetzner::inventory::{LOAD_BALANCER, POOL_LABEL, SERVER, is_owned_by, label};
+use crate::providers::hetzner::inventory::{POOL_LABEL, label};
 use crate::providers::hetzner::rules::{extra_subnet, pool_in_any_subnet};
-use crate::providers::hetzner::{ID, zones};
+use crate::providers::hetzner::zones;
 use crate::reader::{Read, Reader};
 use crate::rules::{
     conflicting_fields, ignored_field, malformed_address, resource_mismatch, unresolved_reference,
@@ -75,8 +76,10 @@ pub fn read(container: &Container, cluster: &mut Cluster) {
         }
         cluster.groups.push(group);
     }
-    if let Some(network) = &network {
-        count_neighbours(reader, network, &pools, cluster);
+    if let Some(existing) = network.and_then(|network| network.existing) {
+        let is_in_pool =
+            |record: &Record| label(record, POOL_LABEL).is_some_and(|pool| pools.contains_key(pool));
+        existing.count_neighbours(reader, &is_in_pool, cluster);
     }
 }
 
@@ -202,26 +205,5 @@ impl Placer<'_> {
                 network.map(|network| new_subnet(network, *position, place.clone(), observed(blocks)));
             cluster.add_subnet(subnet.unwrap_or_default())
         })
-    }
-}
-
-/// Servers and load balancers that are on the network, and that no group of the model stands for.
-fn count_neighbours(reader: &Reader, network: &Joined, pools: &BTreeMap<&str, Pool>, cluster: &mut Cluster) {
-    let Some(existing) = &network.existing else { return };
-    let view = reader.inventory(ID);
-    let counted_cluster = reader.members.infrastructure.map(|object| object.name.as_str());
-    let mut taken = Vec::new();
-    for record in view.all(SERVER).chain(view.all(LOAD_BALANCER)) {
-        let is_counted = label(record, POOL_LABEL).is_some_and(|pool| pools.contains_key(pool))
-            || counted_cluster.is_some_and(|name| is_owned_by(record, name));
-        let here = record.addresses.iter().filter(|(id, _)| !is_counted && *id == existing.record.id);
-        taken.extend(here.map(|(_, address)| *address));
-    }
-    taken.sort_unstable();
-    taken.dedup();
-    for (position, range) in &network.subnets {
-        if let Some(subnet) = cluster.subnets.get_mut(*position) {
-            subnet.likely_overhead = taken.iter().filter(|address| range.contains(*address)).count() as u64;
-        }
     }
 }
