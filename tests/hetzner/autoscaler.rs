@@ -136,7 +136,7 @@ fn bad_flags_and_configurations_name_their_cause() {
 
 #[test]
 fn placeholders_are_unchecked() {
-    for args in [NODES.replace("20", "${MAX}"), NODES.replace("20", "$MAX")] {
+    for args in [NODES.replace("20", "${MAX}"), NODES.replace("20", "$max")] {
         on_two_subnets(&manifest(&args, "shop", &pinned(""), ""))
             .is_clean()
             .leaves_unchecked(&["unresolved-variable"]);

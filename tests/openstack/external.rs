@@ -88,6 +88,13 @@ fn a_given_router_must_have_room_for_the_range() {
 }
 
 #[test]
+fn a_new_router_has_the_external_networks_subnets() {
+    let public = cluster("managedSubnets: [{cidr: 203.0.113.128/25}]");
+    public.is_clean();
+    public.in_cloud().gives(&["error openstack-router-overlap spec.managedSubnets[0].cidr"]);
+}
+
+#[test]
 fn equal_ranges_conflict_only_on_one_router() {
     let pair = |fields: &str, namespace| {
         let first = manifest(&format!("{MANAGED}, identityRef: {{name: cloud, cloudName: main}}, {fields}"));

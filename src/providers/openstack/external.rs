@@ -16,9 +16,9 @@ use crate::rules::{
 };
 use crate::wording::all_of;
 
-enum External<'a> {
+enum External {
     None,
-    Found(&'a Record),
+    Id(Text),
     Unknown,
 }
 
@@ -31,13 +31,7 @@ pub fn read(lookup: &Lookup, is_managed: Option<bool>, cluster: &mut Cluster) {
             check_disabled(reader, &switch, selector.value());
             External::None
         }
-        (Some(_), Read::Known(selector)) => {
-            // An id is fetched as it is; only a filter is limited to external networks.
-            let usable = |record: &Record| {
-                if selector.value.is_by_id() { Some(true) } else { is_external(record).or(Some(true)) }
-            };
-            find_named(lookup, &selector.value, &usable)
-        }
+        (Some(_), Read::Known(selector)) => find_named(lookup, &selector.value),
         (Some(_), Read::Absent(_)) => find_only(lookup),
         _ => External::Unknown,
     };
@@ -56,36 +50,35 @@ pub fn read(lookup: &Lookup, is_managed: Option<bool>, cluster: &mut Cluster) {
             let place = spec::field(reader, spec::NODE_RANGE).place();
             let (lifecycle, _) = managed::lifecycle(lookup, ROUTER, "status.router.id", &place);
             cluster.resources.push(Resource { kind: ROUTER, name: managed::name(reader), place, lifecycle });
+            if let External::Id(id) = external {
+                let mut subnets = lookup.view.all(SUBNET).filter(|subnet| subnet.parent == id);
+                let place = spec::field(reader, spec::EXTERNAL_NETWORK).place();
+                router_overlap::check(reader, cluster, &mut subnets, &place);
+            }
         }
         _ => {}
     }
-    if let (External::Found(network), true) = (external, attaches) {
-        let place = spec::field(reader, spec::EXTERNAL_NETWORK).place();
-        router_overlap::check(reader, cluster, &mut lookup.view.children(SUBNET, network), &place);
-    }
 }
 
-fn find_named<'a>(
-    lookup: &Lookup<'a>,
-    selector: &Selector,
-    usable: &dyn Fn(&Record) -> Option<bool>,
-) -> External<'a> {
+fn find_named(lookup: &Lookup, selector: &Selector) -> External {
     // Without `--long` a list does not show which networks are external, so namesakes prove nothing.
     let undecided = lookup.view.all(NETWORK).filter(|record| is_external(record).is_none());
     let in_doubt = undecided.filter(|record| selector.matches(record) == Some(true)).nth(1).is_some();
     if in_doubt && !selector.is_by_id() {
         return External::Unknown;
     }
-    let lookup = Lookup { reader: lookup.reader, view: lookup.view.clone(), may_create: false };
-    lookup.find_where(NETWORK, selector, usable).record().map_or(External::Unknown, External::Found)
+    // An id is fetched as it is; only a filter is limited to external networks.
+    let usable = |record: &Record| Some(selector.is_by_id() || is_external(record) != Some(false));
+    let found = Lookup::new(&lookup.reader).find_where(NETWORK, selector, &usable).record();
+    found.map(|record| record.id.clone()).or_else(|| selector.id()).map_or(External::Unknown, External::Id)
 }
 
 /// With none named, the provider takes the cloud's only external network.
-fn find_only<'a>(lookup: &Lookup<'a>) -> External<'a> {
+fn find_only(lookup: &Lookup) -> External {
     let reader = &lookup.reader;
     let field = spec::field(reader, spec::EXTERNAL_NETWORK);
     match lookup.view.find(NETWORK, &is_external) {
-        Found::One(record) => External::Found(record),
+        Found::One(record) => External::Id(record.id.clone()),
         Found::Several(records) => {
             let names = all_of(records.iter().map(|record| format!("`{}`", record.name)));
             let fault = ambiguous_match::RULE
