@@ -238,3 +238,13 @@ fn a_live_vnet_is_deleted_only_under_this_clusters_tag() {
         assert_eq!(live.is_clean().plan()[0], format!("network hub {outcome} ready"));
     }
 }
+
+#[test]
+fn readiness_follows_the_provisioning_state() {
+    for (state, ready) in [("Succeeded", "ready"), ("Updating", "pending"), ("Novel", "?")] {
+        assert_eq!(
+            on(&hub_with("provisioningState", json!(state))).plan()[0],
+            format!("network hub adopt keep {ready}")
+        );
+    }
+}

@@ -50,6 +50,8 @@ fn one_subnet_or_another_projects_list_proves_no_absence() {
 fn a_malformed_inventory_is_refused_by_name() {
     let broken = subnets("").inventory(&listed_subnet("nodes", "10.30.0.0").to_string());
     assert!(netfit::api::check(&broken.0).unwrap_err().message.contains("`10.30.0.0` in `nodes`"));
+    let nameless = subnets("").inventory(&listed_subnet("", "10.30.0.0/27").to_string());
+    assert!(netfit::api::check(&nameless.0).unwrap_err().message.contains("lacks its name"));
 }
 
 #[test]

@@ -158,7 +158,11 @@ pub fn tag<'a>(record: &'a Record, key: &str) -> Option<&'a str> {
 
 /// Listed without a state, it exists all the same.
 pub fn is_ready(record: &Record) -> Option<bool> {
-    Some(property(&record.details, "provisioningState").as_str().is_none_or(|state| state == "Succeeded"))
+    match property(&record.details, "provisioningState").as_str() {
+        None | Some("Succeeded") => Some(true),
+        Some("Creating" | "Updating" | "Deleting" | "Failed" | "Canceled") => Some(false),
+        Some(_) => None,
+    }
 }
 
 /// The vnets that this one is peered with.

@@ -65,8 +65,8 @@ fn record(resource: &Json, kind: &'static str) -> Result<Record, String> {
     let url = resource.text_at(if kind == NETWORK { "/selfLink" } else { "/network" });
     let account = Text::from(segment(&url, "projects"));
     let region = resource.text_at("/region");
-    if account.is_empty() || (kind == SUBNET && region.is_empty()) {
-        return Err(format!("`{name}` lacks the URLs that tell where it is; print it with --format=json"));
+    if name.is_empty() || account.is_empty() || (kind == SUBNET && region.is_empty()) {
+        return Err(format!("a {kind} `{name}` lacks its name or its URLs; print it with --format=json"));
     }
     let mut record =
         Record { kind, id: network_id(&account, &name), details: resource.clone(), ..Record::default() };
