@@ -16,9 +16,10 @@ fn is_core(kind: &Kind) -> bool {
     cluster_api::PROVIDER.kinds.iter().any(|core| std::ptr::eq(core, kind))
 }
 
-/// The rest are general kinds, such as Deployment and Secret, which the policy neither gates nor reads.
+/// The policy neither gates nor reads general kinds, such as Deployment and Secret. It sees a ClusterClass
+/// through the objects that are generated from it.
 pub fn is_judged(kind: &Kind) -> bool {
-    !matches!(kind.role, Role::AddonIf(..) | Role::Support)
+    !matches!(kind.role, Role::AddonIf(..) | Role::Support | Role::Class)
 }
 
 /// Whether its objects can hold a cluster's network. A managed control plane's do.

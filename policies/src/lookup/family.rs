@@ -32,11 +32,17 @@ pub fn is_same(one: &Object, other: &Object) -> bool {
 
 /// Calls `visit` for each object that `from` names in its own namespace.
 pub fn each_reference(from: &Object, visit: &mut dyn FnMut(&Reference)) {
-    let Some(kind) = kinds::of(from) else { return };
-    let ignored = Log::default();
-    references::outgoing(from, kind.role, &ignored)
-        .filter(|reference| reference.namespace.is_none_or(|named| Some(named) == from.namespace.as_deref()))
-        .for_each(|reference| visit(&reference));
+    let log = &Log::default();
+    let named = match kinds::of(from).map(|kind| kind.role) {
+        Some(Role::Cluster) => [references::infrastructure(from, log), references::control_plane(from, log)],
+        Some(Role::ControlPlane(_) | Role::Group) => [references::machines(from, log), None],
+        _ => return,
+    };
+    for reference in named.iter().flatten() {
+        if reference.namespace.is_none_or(|named| Some(named) == from.namespace.as_deref()) {
+            visit(reference);
+        }
+    }
 }
 
 fn refers_to(from: &Object, target: &Object) -> bool {
