@@ -22,26 +22,13 @@ pub fn assemble(unit: &Unit, store: &Store, inventory: &Inventory, log: &Log) ->
     };
 
     match unit.role {
-        Role::Cluster | Role::Class if supported(&reader).is_some() => {
-            read_owner(reader, &unit.groups, &mut cluster)
-        }
-        Role::Infrastructure(_) => {
-            reader.members.infrastructure = Some(head);
-            read_parts(&reader, &mut cluster);
-        }
-        Role::ControlPlane(_) => {
-            reader.members.control_plane = Some(head);
-            read_members(&reader, &[], &mut cluster);
-        }
+        Role::Cluster | Role::Class if supported(&reader).is_some() => read_owner(reader, unit, &mut cluster),
         Role::Machine(_) => read_machine(&reader, &mut cluster, &mut Group::default()),
-        Role::Group => read_members(&reader, &unit.groups, &mut cluster),
-        _ => {}
-    }
-    if matches!(unit.role, Role::Cluster) {
-        reader.members.cluster = Some(head);
-    }
-    for object in &unit.addons {
-        read_part(&reader.of(object), &mut cluster);
+        role => {
+            reader.members.infrastructure = Some(head).filter(|_| matches!(role, Role::Infrastructure(_)));
+            reader.members.control_plane = Some(head).filter(|_| matches!(role, Role::ControlPlane(_)));
+            read_members(&reader, unit, &mut cluster);
+        }
     }
     log.consult(head);
     cluster.objects = log.take_consulted();
@@ -49,12 +36,12 @@ pub fn assemble(unit: &Unit, store: &Store, inventory: &Inventory, log: &Log) ->
 }
 
 /// A Cluster or a ClusterClass, and all that it leads to.
-fn read_owner(mut reader: Reader, groups: &[&Object], cluster: &mut Cluster) {
+fn read_owner(mut reader: Reader, unit: &Unit, cluster: &mut Cluster) {
     let (head, log) = (reader.object, reader.log);
     reader.members.cluster = Some(head).filter(|_| cluster.listed);
     #[cfg(feature = "authoring")]
     if let Some(topology) = super::topology::expand(&reader) {
-        return read_topology(reader, topology, groups, cluster);
+        return read_topology(reader, topology, unit, cluster);
     }
     if cluster.listed {
         let follow = |reference: Option<Reference>| reader.follow(&reference?);
@@ -62,7 +49,7 @@ fn read_owner(mut reader: Reader, groups: &[&Object], cluster: &mut Cluster) {
             (follow(references::infrastructure(head, log)), follow(references::control_plane(head, log)));
         reader.members = Members { infrastructure, control_plane, ..reader.members };
         cluster_api::read_cluster(&reader, cluster);
-        read_members(&reader, groups, cluster);
+        read_members(&reader, unit, cluster);
     }
 }
 
@@ -70,7 +57,7 @@ fn read_owner(mut reader: Reader, groups: &[&Object], cluster: &mut Cluster) {
 fn read_topology(
     reader: Reader,
     topology: cluster_api::topology::Topology,
-    groups: &[&Object],
+    unit: &Unit,
     cluster: &mut Cluster,
 ) {
     let (infrastructure, control_plane) = (topology.infrastructure.as_ref(), topology.control_plane.as_ref());
@@ -87,18 +74,24 @@ fn read_topology(
         cluster.groups.push(group);
     }
     let is_generated = |group: &&Object| group.label(cluster_api::TOPOLOGY_OWNED_LABEL).is_some();
-    let written: Vec<&Object> = groups.iter().copied().filter(|group| !is_generated(group)).collect();
+    let written: Vec<&Object> = unit.groups.iter().copied().filter(|group| !is_generated(group)).collect();
     read_workers(&reader, &written, cluster);
+    read_addons(&reader, unit, cluster);
 }
 
-fn read_members(reader: &Reader, groups: &[&Object], cluster: &mut Cluster) {
+fn read_members(reader: &Reader, unit: &Unit, cluster: &mut Cluster) {
     read_parts(reader, cluster);
     if let Some(reader) = reader.members.control_plane.map(|object| reader.of(object))
         && let Some(group) = cluster_api::control_plane_group(&reader)
     {
         add_group(&reader, cluster, group);
     }
-    read_workers(reader, groups, cluster);
+    read_workers(reader, &unit.groups, cluster);
+    read_addons(reader, unit, cluster);
+}
+
+fn read_addons(reader: &Reader, unit: &Unit, cluster: &mut Cluster) {
+    unit.addons.iter().for_each(|object| read_part(&reader.of(object), cluster));
 }
 
 fn read_parts(reader: &Reader, cluster: &mut Cluster) {

@@ -72,3 +72,13 @@ fn configuration_schema() {
     let schema = serde_json::to_string_pretty(&schemars::schema_for!(netfit::config::Config)).unwrap();
     keep_current("netfit.schema.json", &format!("{schema}\n"));
 }
+
+#[cfg(feature = "cli")]
+#[test]
+fn the_readme_shows_a_real_finding() {
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_netfit"));
+    let output =
+        command.args(["check", "examples/azure"]).current_dir(env!("CARGO_MANIFEST_DIR")).output().unwrap();
+    let printed = String::from_utf8(output.stdout).unwrap();
+    assert!(printed.starts_with("error[") && include_str!("../../README.md").contains(&printed), "{printed}");
+}
