@@ -22,7 +22,7 @@ fn values() -> impl Strategy<Value = Json> {
 
 /// Writes what follows a key or a dash, taking each choice of style from `dice`.
 fn write(value: &Json, column: usize, after_dash: bool, dice: &mut dyn FnMut() -> u8) -> String {
-    let comment = if dice() % 4 == 0 { " # a: note" } else { "" };
+    let comment = if dice().is_multiple_of(4) { " # a: note" } else { "" };
     let members: Vec<(String, &Json)> = match value {
         Json::Array(items) => items.iter().map(|item| ("-".into(), item)).collect(),
         Json::Object(map) => map.iter().map(|(key, item)| (format!("{key}:"), item)).collect(),
