@@ -96,7 +96,7 @@ fn sizes_are_checked_without_an_inventory() {
 
 #[test]
 fn the_network_must_exist_and_serve_the_location() {
-    on_two_subnets(&manifest(NODES, "shpo", &pinned("10.8.1.0/24"), ""))
+    on_two_subnets(&manifest(NODES, "shpo", &pinned("10.8.1.0/28"), ""))
         .gives(&[&format!("error unresolved-reference {NETWORK}")]);
     on_two_subnets(&manifest(&NODES.replace("FSN1", "ASH"), "shop", &pinned("10.8.1.0/24"), ""))
         .gives(&[&format!("error zone-mismatch {POOL}")]);

@@ -82,6 +82,16 @@ fn clusters_that_share_a_project_and_a_range_are_told_apart() {
 }
 
 #[test]
+fn a_network_id_is_a_number_however_it_is_spelt() {
+    let with = |id| {
+        let servers = list([server(1, json!({}), &[(4100, "10.8.1.1")])]).replace("4100", id);
+        next("10.8.1.0/24", None, &[list([shop()]), servers])
+    };
+    assert_eq!(with("4100.0").unwrap()[0], "10.8.1.2");
+    assert!(with("\"n/a\"").unwrap_err().contains("server 1: `n/a` at /network is not an id"));
+}
+
+#[test]
 fn a_pool_on_two_networks_does_not_place_its_promises() {
     let attached = |id, network| server(id, json!({POOL: "pool1"}), &[(network, "10.8.1.9")]);
     let pending = server(4, json!({POOL: "pool1", PROMISE: "10.8.1.1"}), &[]);

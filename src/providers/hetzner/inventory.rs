@@ -51,10 +51,8 @@ fn unwrap_response(json: &Json) -> Option<(&'static str, &Json)> {
 fn records(kind: &'static str, items: &[Json]) -> Result<Vec<Record>, String> {
     let mut records = Vec::with_capacity(items.len());
     for item in items {
-        let (id, name) = (item.text_at("/id"), item.text_at("/name"));
-        if id.is_empty() {
-            return Err(format!("the {kind} `{name}` has no id"));
-        }
+        let name = item.text_at("/name");
+        let id = id_at(item, "/id").map_err(|cause| format!("{kind} `{name}`: {cause}"))?;
         let whose = format!("{kind} {id}");
         let record = Record { kind, id, name, details: item.clone(), ..Record::default() };
         let added = if kind == NETWORK {
@@ -66,6 +64,13 @@ fn records(kind: &'static str, items: &[Json]) -> Result<Vec<Record>, String> {
     }
     add_promises(&mut records);
     Ok(records)
+}
+
+/// Ids are compared as text, so each gets one spelling. Some tools rewrite 7 as 7.0.
+fn id_at(item: &Json, pointer: &str) -> Result<Text, String> {
+    let text = item.text_at(pointer);
+    let id = text.strip_suffix(".0").unwrap_or(&text).parse::<u64>();
+    id.map(|id| id.to_string().into()).map_err(|_| format!("`{text}` at {pointer} is not an id"))
 }
 
 fn range_of(item: &Json) -> Result<IpNet, String> {
@@ -105,7 +110,7 @@ fn held_addresses(item: &Json) -> Result<Vec<(Text, IpAddr)>, String> {
     for attachment in item.items_at("/private_net") {
         let all = attachment.get("ip").into_iter().chain(attachment.items_at("/alias_ips"));
         for text in all.filter_map(Json::as_str).filter(|text| !text.is_empty()) {
-            held.push((attachment.text_at("/network"), address(text)?));
+            held.push((id_at(attachment, "/network")?, address(text)?));
         }
     }
     Ok(held)

@@ -11,7 +11,7 @@ use super::pools::{self, Pool};
 use crate::address::parse_cidr;
 use crate::finding::Fault;
 use crate::inventory::Record;
-use crate::model::{Blocks, Cluster, Fact, Origin};
+use crate::model::{Action, Blocks, Cluster, Fact, Origin};
 use crate::providers::hetzner::existing::{new_subnet, observed};
 use crate::providers::hetzner::inventory::{POOL_LABEL, label};
 use crate::providers::hetzner::rules::{extra_subnet, pool_in_any_subnet};
@@ -34,6 +34,14 @@ pub fn read(container: &Container, cluster: &mut Cluster) {
         (Read::Unknown, Some(place)) => Some(join(reader, None, place, cluster)),
         _ => None,
     };
+    // Nothing more can be said of a network that does not exist.
+    let is_there = |joined: &Joined| {
+        cluster
+            .networks
+            .get(joined.position)
+            .is_some_and(|network| network.lifecycle.action != Action::Missing)
+    };
+    let network = network.filter(is_there);
     let has_range = config.as_ref().is_some_and(|config| {
         config.default_range().is_some() || pools.keys().any(|pool| config.range_of(pool).is_some())
     });

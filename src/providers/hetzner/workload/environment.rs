@@ -9,7 +9,7 @@ use super::container::Container;
 use crate::finding::Gap;
 use crate::model::{Fact, Origin};
 use crate::object::{Node, Object, Place, Trust};
-use crate::reader::{Read, Reference};
+use crate::reader::{Field, Read, Reference};
 
 const SECRET: &str = "Secret";
 const CONFIG_MAP: &str = "ConfigMap";
@@ -78,6 +78,10 @@ impl<'a> Container<'a> {
             return self.required_key(kind, reference, text(reference, "key").unwrap_or_default(), named);
         }
         match entry.child("value") {
+            // This names the variable that is lacking, and nothing around it.
+            Some(value) if matches!(value.trust, Trust::Unknown(_)) => {
+                Field::new(value, self.reader.log).text().map(str::to_owned)
+            }
             Some(value) if value.as_str().is_some_and(|text| text.contains("$(")) => {
                 self.note_expansion(named);
                 Read::Unknown
