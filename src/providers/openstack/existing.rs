@@ -130,7 +130,7 @@ impl Attachment<'_> {
         let id = network.identity.as_deref().unwrap_or_default();
         let mut children: Vec<&Record> =
             lookup.view.all(SUBNET).filter(|subnet| subnet.parent == id).collect();
-        children.sort_by_key(|subnet| (&subnet.id, !subnet.details.get("allocation_pools").is_some()));
+        children.sort_by_key(|subnet| (&subnet.id, subnet.details.get("allocation_pools").is_none()));
         children.dedup_by_key(|subnet| &subnet.id);
         let expected = lookup.by_id(NETWORK, id).and_then(subnet_ids).map(|ids| ids.len());
         let is_complete = match expected {

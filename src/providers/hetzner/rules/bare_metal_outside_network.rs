@@ -80,7 +80,8 @@ declare_rule! {
 }
 
 pub fn fault(machine: &Reader, enabled: &Field) -> Fault {
+    let spec = machine.spec();
     RULE.at(enabled, "the cluster has a private network, which its bare metal machines do not join")
-        .also(machine.object.place(), "bare metal")
+        .also(if spec.is_mentioned() { spec.place() } else { machine.object.place() }, "bare metal")
         .help("The provider does not support this mix. Turn the network off, or attach them by a vSwitch yourself.")
 }
