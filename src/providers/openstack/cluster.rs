@@ -47,7 +47,7 @@ pub fn subnet_selectors<'a>(reader: &Reader<'a>) -> Vec<Option<Selector<'a>>> {
 }
 
 fn read_parts(reader: &Reader, cluster: &mut Cluster) {
-    let lookup = Lookup::new(reader);
+    let mut lookup = Lookup::new(reader);
     let network = Selector::read(reader, &reader.spec().get("network"));
     let subnets = subnet_selectors(reader);
     let managed = is_managed(reader);
@@ -60,7 +60,7 @@ fn read_parts(reader: &Reader, cluster: &mut Cluster) {
         Some(false) => read_existing(&lookup, network, subnets, cluster),
         None => Vec::new(),
     };
-    let lookup = Lookup { may_create: managed != Some(false), ..lookup };
+    lookup.may_create = managed != Some(false);
     external::read(&lookup, managed, cluster);
     endpoint::read(&lookup, &own_subnets, cluster);
     security::read(reader);

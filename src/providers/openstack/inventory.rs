@@ -5,7 +5,6 @@ use std::net::IpAddr;
 
 use crate::address::{AddressSet, Interval, parse_cidr, parse_ip};
 use crate::inventory::{Dump, Importer, Json, JsonExt, NETWORK, Record, SUBNET};
-use crate::object::Text;
 
 pub const ROUTER: &str = "router";
 const PORT: &str = "port";
@@ -131,8 +130,8 @@ pub fn pools(subnet: &Record) -> Result<Option<AddressSet>, String> {
 }
 
 /// The ids of a network's subnets. `None` if the output leaves them out.
-pub fn subnet_ids(network: &Record) -> Option<Vec<Text>> {
-    Some(network.details.get("subnets")?.as_array()?.iter().map(|id| id.text_at("")).collect())
+pub fn subnet_ids(network: &Record) -> Option<&[Json]> {
+    network.details.get("subnets")?.as_array().map(Vec::as_slice)
 }
 
 /// `None` if the output leaves that out.

@@ -1,10 +1,13 @@
 //! Resolves references in the inventory, and reports those that match nothing or too much.
 
+use std::cell::OnceCell;
+
 use super::ID;
+use super::index::Index;
 use super::inventory::subnet_ids;
 use super::selector::Selector;
 use crate::finding::{Edit, Fault, Gap, Unknown};
-use crate::inventory::{Found, NETWORK, Record, SUBNET, View};
+use crate::inventory::{Found, JsonExt, NETWORK, Record, SUBNET, View};
 use crate::model::Lifecycle;
 use crate::object::Place;
 use crate::reader::Reader;
@@ -51,16 +54,21 @@ pub struct Lookup<'a> {
     pub view: View<'a>,
     /// Whether the cluster may yet create what a filter is meant to match.
     pub may_create: bool,
+    index: OnceCell<Index<'a>>,
 }
 
 impl<'a> Lookup<'a> {
     pub fn new(reader: &Reader<'a>) -> Self {
-        Self { reader: *reader, view: reader.inventory(ID), may_create: false }
+        Self { reader: *reader, view: reader.inventory(ID), may_create: false, index: OnceCell::new() }
+    }
+
+    fn index(&self) -> &Index<'a> {
+        self.index.get_or_init(|| Index::new(&self.view))
     }
 
     pub fn by_id(&self, kind: &'static str, id: &str) -> Option<&'a Record> {
         // Of several files that show it, `show` tells the most.
-        let all = self.view.all(kind).filter(|record| record.id == id);
+        let all = self.index().called(kind, id).into_iter().filter(|record| record.id == id);
         all.max_by_key(|record| record.details.as_object().map(|details| details.len()))
     }
 
@@ -87,10 +95,18 @@ impl<'a> Lookup<'a> {
         if self.view.all(kind).next().is_none() || selector.has_placeholder(&self.reader) {
             return Found::Unknown;
         }
-        self.view.find(kind, &|record| match (selector.matches(record), also(record)) {
+        let matches = |record: &Record| match (selector.matches(record), also(record)) {
             (Some(false), _) | (_, Some(false)) => Some(false),
             (own, other) => own.and(other),
-        })
+        };
+        // The usual outcome, a single match, needs no scan.
+        let key = selector.id().or_else(|| Some(selector.name()?.text.into()));
+        let mut candidates = key.map(|key| self.index().called(kind, &key)).unwrap_or_default();
+        candidates.retain(|record| matches(record) != Some(false));
+        match candidates.iter().find(|record| matches(record) == Some(true)) {
+            Some(record) if candidates.iter().all(|other| other.id == record.id) => Found::One(record),
+            _ => self.view.find(kind, &matches),
+        }
     }
 
     fn judge(&self, kind: &'static str, selector: &Selector, found: Found<'a>) -> Outcome<'a> {
@@ -113,7 +129,7 @@ impl<'a> Lookup<'a> {
     fn may_appear(&self, selector: &Selector) -> bool {
         match (selector.id(), selector.name()) {
             // A project may not be shown the subnets of a network that it can see.
-            (Some(id), _) => self.view.all(NETWORK).filter_map(subnet_ids).any(|ids| ids.contains(&id)),
+            (Some(id), _) => self.index().holder_of(&id).is_some(),
             (_, Some(name)) => name.text.starts_with(MANAGED_PREFIX),
             _ => self.may_create,
         }
@@ -152,7 +168,10 @@ impl<'a> Lookup<'a> {
         let is_elsewhere = match (&found, selector.id()) {
             (Found::One(_) | Found::Several(_), _) => false,
             (_, Some(id)) => match anywhere() {
-                Found::Unknown => holder.and_then(subnet_ids).is_some_and(|ids| !ids.contains(&id)),
+                Found::Unknown => {
+                    holder.and_then(subnet_ids).is_some()
+                        && self.index().holder_of(&id).is_none_or(|own| own.id != network)
+                }
                 other => other.one().is_some(),
             },
             (found, None) => {
@@ -167,8 +186,8 @@ impl<'a> Lookup<'a> {
             .at(selector.place(), format!("subnet `{}` is not on the network `{name}`", selector.title()))
             .also(place, "decides the network")
             .help(format!("{STUCK} Name a subnet of that network."));
-        if let (true, Some([only])) = (selector.is_by_id(), holder.and_then(subnet_ids).as_deref()) {
-            fault = fault.fix_to(only);
+        if let (true, Some([only])) = (selector.is_by_id(), holder.and_then(subnet_ids)) {
+            fault = fault.fix_to(only.text_at(""));
         }
         self.reader.report(fault);
         Outcome::Faulty

@@ -22,7 +22,8 @@ pub fn read_machine(reader: &Reader, cluster: &mut Cluster, group: &mut Group) {
     let ignored = Log::default();
     let is_managed =
         owner.and_then(|owner| cluster::is_managed(&Reader { log: &ignored, ..reader.of(owner) }));
-    let lookup = Lookup { may_create: is_managed != Some(false), ..Lookup::new(reader) };
+    let mut lookup = Lookup::new(reader);
+    lookup.may_create = is_managed != Some(false);
     for subnets in read_ports(&lookup, &reader.spec(), Some(group), cluster) {
         group.place_in(subnets);
     }
