@@ -14,13 +14,14 @@ TARBALL := dist/netfit-$(VERSION).tgz
 VSIX := dist/netfit-$(VERSION).vsix
 
 # One set of packages and features for every native test, so that the core is compiled once for them.
-CARGO_TEST := cargo test --locked --package netfit --package netfit-wasm --features netfit/schema
+CARGO_TEST := cargo test --locked --package netfit --package netfit-wasm \
+	--features netfit/schema,netfit/trace-fields
 
 # PROFILE=dev builds the npm package's WebAssembly quickly, unoptimised.
 PROFILE := wasm
 WASM := $(TARGET)/wasm32-unknown-unknown/$(PROFILE:dev=debug)/netfit_wasm.wasm
 
-.PHONY: help run test lint test-rust test-policy test-npm test-www format generate \
+.PHONY: help run test lint test-rust test-policy test-npm test-www test-crds fuzz format generate \
 	dist cli debug-cli policy npm tarball vsix www e2e bench clean rust
 
 help:
@@ -34,6 +35,8 @@ test: lint test-rust test-policy test-npm test-www ## Run every check and test
 lint: npm ## Check formatting, lints, types and workflows
 	cargo fmt --all --check
 	cargo clippy --locked --workspace --all-targets --all-features -- -D warnings
+	cargo fmt --manifest-path fuzz/Cargo.toml --check
+	cargo clippy --manifest-path fuzz/Cargo.toml --target-dir $(TARGET) -- -D warnings
 	$(MAKE) -C policies lint
 	npx biome ci --error-on-warnings
 	npm run typecheck --workspaces
@@ -52,8 +55,16 @@ test-npm: tarball vsix debug-cli ## Test the packed npm package, the language se
 test-www: www ## Test the built playground in Chromium
 	scripts/need chromium -- npm test --workspace www
 
+test-crds: rust ## Look up every field that is read in the providers' CRDs (CRDS=FOLDER)
+	$(if $(CRDS),,$(error Give the folder that holds them: CRDS=...))
+	NETFIT_CRDS=$(abspath $(CRDS)) $(CARGO_TEST) --test crd_paths -- --ignored --nocapture
+
+fuzz: rust ## Fuzz each target, for five minutes or SECONDS_EACH
+	fuzz/run $(or $(SECONDS_EACH),300)
+
 format: rust $(NODE_MODULES) ## Format the Rust and TypeScript
 	cargo fmt --all
+	cargo fmt --manifest-path fuzz/Cargo.toml
 	cargo fmt --manifest-path policies/host/Cargo.toml
 	npx biome check --write
 
@@ -104,7 +115,7 @@ www: npm
 e2e: rust ## Drive the policy through a real API server (POLICY_SERVER=PATH KWCTL=PATH)
 	$(MAKE) -C policies e2e
 
-bench: cli npm ## Measure speed and size (and admission, with POLICY_SERVER=PATH)
+bench: cli npm policy ## Measure speed and size (and admission, with POLICY_SERVER=PATH)
 	scripts/need conftest -- benches/run
 	npm run --silent bench --workspace npm
 	$(if $(POLICY_SERVER),$(MAKE) -C policies bench)

@@ -2,7 +2,7 @@
 
 use netfit::address::{Cidr, parse_cidr};
 use netfit::api::{Error, Layout, Plan, Report, capped};
-use netfit::finding::Severity;
+use netfit::finding::{Rule, Severity};
 use netfit::manifest;
 use netfit::providers::{PROVIDERS, Role};
 use serde::Serialize;
@@ -59,10 +59,11 @@ pub struct Limits {
 pub const LIMITS: Limits = Limits { file_bytes: manifest::MAX_FILE_BYTES, nesting: manifest::MAX_NESTING };
 
 pub fn rules() -> Vec<RulePage> {
-    let page = |rule: &netfit::finding::Rule| {
-        let doc = rule.doc.trim_start().replace("\n ", "\n");
-        let summary = doc.split("\n\n").next().unwrap_or_default().trim_end().replace('\n', " ");
-        RulePage { id: rule.id, severity: rule.severity, summary, doc }
+    let page = |rule: &Rule| RulePage {
+        id: rule.id,
+        severity: rule.severity,
+        summary: rule.summary(),
+        doc: rule.page(),
     };
     netfit::rules::all().map(page).collect()
 }

@@ -63,6 +63,11 @@ pub fn parse_config(toml: &str) -> Answer {
 }
 
 #[wasm_bindgen]
+pub fn parse_variables(text: &str, path: &str) -> Answer {
+    answer(|| manifest::parse_variables(&request::<String>(path)?, &request::<String>(text)?))
+}
+
+#[wasm_bindgen]
 pub fn variables(files: &str) -> Answer {
     answer(|| Ok(manifest::variables(&request::<Vec<File>>(files)?)))
 }

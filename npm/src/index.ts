@@ -52,6 +52,11 @@ export function parseConfig(toml: string): api.Config {
   return call(wasm.parse_config, toml);
 }
 
+/** Reads the text of a file of variables, as `--var-file` does. Errors call it `path`. */
+export function parseVariables(text: string, path = "variables"): Record<string, string> {
+  return call(wasm.parse_variables, text, path);
+}
+
 /** The `${NAME}` placeholders in these files. */
 export function variables(files: api.File[]): api.Variable[] {
   return call(wasm.variables, files);

@@ -117,9 +117,10 @@ test("variables are listed and substituted", () => {
     netfit.variables(input(template).files).map(({ name }) => name),
     ["NODES"],
   );
-  assert.deepEqual(rulesOf(input(template, { variables: { NODES: "10.9.0.0/24" } })), [
-    "subnet-outside-network",
-  ]);
+  assert.deepEqual(
+    rulesOf(input(template, { variables: netfit.parseVariables("export NODES=10.9.0.0/24\n") })),
+    ["subnet-outside-network"],
+  );
 });
 
 test("redact removes secrets and keeps the network", () => {
