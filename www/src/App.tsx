@@ -1,4 +1,4 @@
-import { useSignal } from "@preact/signals";
+import { useComputed, useSignal, useSignalEffect } from "@preact/signals";
 import { FileCode, ListChecks, Map as MapIcon } from "lucide-preact";
 import { isCurrent } from "./checker/analysis";
 import { Dialogs } from "./dialogs/Dialogs";
@@ -10,7 +10,8 @@ import "./styles/shell.css";
 import { DropZone } from "./ui/DropZone";
 import { NoticeList } from "./ui/NoticeList";
 import { Splitter } from "./ui/Splitter";
-import { generation } from "./workspace/store";
+import { panel } from "./ui/view";
+import { files, generation } from "./workspace/store";
 
 const PANES = [
   { id: "map", label: "Map", Icon: MapIcon },
@@ -20,6 +21,13 @@ const PANES = [
 
 export function App() {
   const editorPercent = useSignal(34);
+  // For the calculator alone, an empty editor gives its room to the map.
+  const isCalculating = useComputed(
+    () => panel.value === "planner" && files.value.every(({ text }) => text === ""),
+  );
+  useSignalEffect(() => {
+    editorPercent.value = isCalculating.value ? 20 : 34;
+  });
   return (
     <>
       <Header />

@@ -1,6 +1,6 @@
 /** All of netfit runs here, off the main thread. */
 import { expose } from "comlink";
-import { analyse, applyEdits, init, providers, rules, suggestIps, variables } from "netfit";
+import { analyse, applyEdits, init, parseVariables, providers, rules, suggestIps, variables } from "netfit";
 import type { PlannerForm } from "../workspace/workspace";
 import { filesOf, inputOf, outcomeOf, type Sources } from "./input";
 import { propose } from "./propose";
@@ -26,6 +26,7 @@ const api = {
   freeAddresses: whenReady((subnet: string, count: number, provider: string | undefined, sources: Sources) =>
     outcomeOf(() => suggestIps({ ...inputOf(sources), subnet, count, provider }).addresses),
   ),
+  parseVariables: whenReady((text: string, path: string) => outcomeOf(() => parseVariables(text, path))),
   applyEdits: whenReady(applyEdits),
   withoutSecrets: whenReady(withoutSecrets),
   providers: whenReady(providers),

@@ -85,7 +85,10 @@ function Pin({ pin }: { pin: Block }) {
       aria-pressed={selected.value?.id === pin.id}
       onClick={() => choose(pin)}
     >
-      <MapPin /> <span class="cidr">{pin.text}</span> <span class="clip">{pin.name}</span>
+      <MapPin /> <span class="cidr">{pin.text}</span>{" "}
+      <span class="clip" title={pin.name}>
+        {pin.name.replace(/^the /, "")}
+      </span>
     </button>
   );
 }

@@ -113,13 +113,14 @@ const LEGEND = [
   ["role-services", "Services"],
   ["role-pool", "Pool"],
   ["role-free", "Free"],
-  ["origin-default", "Default, not written"],
+  ["origin-default", "Provider's default"],
 ];
 
 function Legend() {
+  const hasPools = entries.value.some((entry) => entry.role === "pool");
   return (
     <ul class="bar foot legend" aria-label="Legend">
-      {LEGEND.map(([look, name]) => (
+      {LEGEND.filter(([look]) => hasPools || look !== "role-pool").map(([look, name]) => (
         <li key={name}>
           <span class={`swatch ${look}`} /> {name}
         </li>

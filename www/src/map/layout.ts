@@ -106,9 +106,14 @@ function layOutIsland<Block extends Placeable>(range: Range, blocks: Block[]): I
   const leaves = cells.filter((cell) => cell.type === "leaf");
   const networks = cells.filter((cell) => cell.type === "network");
   const rows = stretches.map((range, row) => {
-    const labelled = leaves.some(({ area }) => area.top === row && area.bottom === row + 1);
+    const starting = leaves.filter(({ area }) => area.top === row);
     const scale = bitsOf(range) / widthOf(range.family);
-    return { range, height: Math.round(labelled ? 54 + 56 * scale : 28 + 24 * scale) };
+    const height = Math.round(starting.length > 0 ? 54 + 56 * scale : 28 + 24 * scale);
+    // A block of several rows has its whole label in the first, where no band crosses it.
+    return {
+      range,
+      height: starting.some(({ area }) => area.bottom > row + 1) ? Math.max(height, 88) : height,
+    };
   });
   cells.sort((a, b) => a.area.top - b.area.top || a.area.left - b.area.left);
   cells.push(...overlaps(networks, stretches), ...overlaps(leaves, stretches));

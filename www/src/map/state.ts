@@ -53,7 +53,7 @@ function withProposal(existing: Entry[], proposal: Proposal): Entry[] {
     (entry) => entry.role === "network" && entry.range && contains(entry.range, within),
   );
   const home: Entry = held ?? {
-    ...looseBlock("network", "Range", cidrOf(within), within),
+    ...looseBlock("network", "network", cidrOf(within), within),
     origin: "proposed",
   };
   const subnets = proposal.subnets.flatMap((subnet): Entry[] => {

@@ -33,7 +33,9 @@ export function Variables() {
           </p>
         </Empty>
       ) : (
-        <p class="summary">Only those that hold a range, a name or a count matter to netfit.</p>
+        <p class="summary">
+          Only those that hold a range, a name or a count matter to netfit. A dropped .env file fills them in.
+        </p>
       )}
       <Paged items={found}>
         {({ name, default: fallback }) => (

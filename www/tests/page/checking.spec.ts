@@ -90,7 +90,8 @@ test("asks for variables, and checks with their values", async ({ app }) => {
   await expect(app.panel.getByLabel("WORKERS")).toHaveAttribute("placeholder", "3");
 
   await app.panel.getByLabel("NODE_CIDR").fill("10.0.2.0/26");
-  await app.panel.getByLabel("WORKERS").fill("100");
+  await app.drop({ "prod.env": "export WORKERS=100\n" });
+  await expect(app.panel.getByLabel("WORKERS")).toHaveValue("100");
   await expect(app.block("workers")).toContainText(/10\.0\.2\.0\/26 variable.*needs 10\d of 59/);
   await app.tab("Findings").click();
   await expect(app.finding("error subnet-capacity")).toBeVisible();

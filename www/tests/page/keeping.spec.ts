@@ -18,7 +18,7 @@ test("no secret reaches a link or the browser's storage, and the user is told", 
   await app.paste(`${azure({ workers: `"${variable("NODE_CIDR")}"` })}${secret}# ${variable("API_TOKEN")}\n`);
   await app.drop({
     "servers.json": `{"name": "visible-name", "user_data": "${CANARY}", "sharedKey": "${CANARY}"}`,
-    "clusterctl.yaml": `AZURE_CLIENT_SECRET: ${CANARY}\n`,
+    "settings.yaml": `AZURE_CLIENT_SECRET: ${CANARY}\n`,
     "netfit.toml": `[variables]\nCLIENT_SECRET = "${CANARY}"\n`,
   });
   await expect(app.tab("netfit.toml")).toBeVisible();
@@ -26,7 +26,7 @@ test("no secret reaches a link or the browser's storage, and the user is told", 
   expect(contentsOf(await app.share())).not.toContain(CANARY);
   await expect(app.dialog).toContainText("servers.json: sharedKey");
   await app.dialog.getByLabel("Include inventories").uncheck();
-  await expect(app.dialog).toContainText("It holds cluster.yaml, clusterctl.yaml, netfit.toml.");
+  await expect(app.dialog).toContainText("It holds cluster.yaml, settings.yaml, netfit.toml.");
   await page.keyboard.press("Escape");
   await app.button("Close this file").click();
 
