@@ -130,8 +130,10 @@ rust:
 $(NODE_MODULES): package-lock.json
 	npm ci --ignore-scripts
 
+# Browsers download this module, so size comes first. Its names stay until wasm-opt has used them.
 $(WASM): rust
-	cargo build --locked --package netfit-wasm --target wasm32-unknown-unknown --profile $(PROFILE)
+	cargo rustc --locked --package netfit-wasm --target wasm32-unknown-unknown --profile $(PROFILE) \
+		--config 'profile.wasm.opt-level="z"' -- -C strip=debuginfo
 
 # The stamp makes a change of profile count as a change.
 npm/src/wasm/$(PROFILE).stamp:
@@ -139,8 +141,9 @@ npm/src/wasm/$(PROFILE).stamp:
 	mkdir -p $(@D)
 	touch $@
 
+# Sorting by name puts the copies of a generic function side by side, which gzip rewards. Inlining it punishes.
 npm/src/wasm/netfit_bg.wasm: $(WASM) npm/src/wasm/$(PROFILE).stamp
 	scripts/need wasm-bindgen -- wasm-bindgen --target web --out-name netfit --out-dir $(@D) $<
 ifneq ($(PROFILE),dev)
-	scripts/optimise-wasm $@ $@
+	scripts/optimise-wasm $@ $@ -Oz --skip-pass=inlining-optimizing --reorder-functions-by-name
 endif
