@@ -7,7 +7,8 @@ use crate::reader::Reader;
 
 /// `None` if there is no topology, or if the objects made from it are in the input themselves.
 pub fn expand(reader: &Reader) -> Option<Topology> {
-    let generated = references::infrastructure(reader.object, reader.log);
+    let generated =
+        reader.members.cluster.and_then(|cluster| references::infrastructure(cluster, reader.log));
     if generated.is_some_and(|reference| reference.resolve(reader.store, reader.object).one().is_some()) {
         return None;
     }

@@ -64,7 +64,7 @@ fn sample(schema: &Value, key: &str, coin: &mut impl FnMut(usize) -> usize, spar
 fn generated_inputs(schemas: &Schemas) -> Vec<Input> {
     let mut random =
         proptest::test_runner::TestRng::deterministic_rng(proptest::test_runner::RngAlgorithm::ChaCha);
-    let mut coin = |sides: usize| proptest::prelude::RngCore::next_u32(&mut random) as usize % sides;
+    let mut coin = |sides: usize| proptest::prelude::Rng::next_u32(&mut random) as usize % sides;
     let mut inputs = Vec::new();
     for ((api_version, kind), schema) in schemas {
         for round in 0..30 {

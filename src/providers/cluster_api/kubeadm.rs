@@ -1,7 +1,7 @@
 //! KubeadmControlPlane: kubeadm's defaults, and what the control plane's webhook refuses.
 
 use super::groups::control_plane_surge;
-use super::kubeadm_flags::{self, default_masks};
+use super::kubeadm_flags;
 use crate::address::{Cidr, Family, v4};
 use crate::model::{Cluster, Kubeadm};
 use crate::reader::{Field, Reader, Update};
@@ -14,8 +14,7 @@ fn default_services(reader: &Reader, cluster: &mut Cluster) {
     cluster.services = written.or_default(v4([10, 96, 0, 0], 12), "kubeadm's default for services", &place);
 }
 
-/// For a Cluster that names a kubeadm control plane which is not in the input. Its flags are unknown, so
-/// nothing is said of node masks.
+/// What holds of any kubeadm control plane, even one that is not in the input. Node masks depend on its flags.
 pub fn assume(reader: &Reader, cluster: &mut Cluster) {
     default_services(reader, cluster);
     let (pods, services) = (cluster.pods.clone(), cluster.services.clone());
@@ -28,10 +27,7 @@ pub fn read(reader: &Reader, cluster: &mut Cluster) {
     if reader.version() == "v1beta1" {
         kubeadm_flags::compare_networking(reader, &configuration.get("networking"), cluster);
     }
-    default_services(reader, cluster);
-    let (pods, services) = (cluster.pods.clone(), cluster.services.clone());
-    let node_masks = Some(default_masks(&configuration.get("controllerManager.extraArgs")));
-    cluster.kubeadm = Some(Kubeadm { pods, services, node_masks });
+    assume(reader, cluster);
     kubeadm_flags::apply(reader, &configuration, cluster);
     check_advertised_family(reader, cluster);
 }

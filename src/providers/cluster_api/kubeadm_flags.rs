@@ -1,8 +1,7 @@
 //! Settings of a kubeadm control plane that compete with the Cluster's ranges.
 
 use crate::address::{Cidr, Family, parse_cidr};
-use crate::model::{Blocks, Cluster, Fact, NodeMasks};
-use crate::object::Trust;
+use crate::model::{Blocks, Cluster, NodeMasks};
 use crate::reader::{Field, Read, Reader};
 use crate::rules::range_disagreement;
 use crate::rules::{conflicting_fields, ignored_field, invalid_value, malformed_address, missing_field};
@@ -11,16 +10,34 @@ use crate::wording::all_of;
 const PLAIN_MASK: &str = "node-cidr-mask-size";
 const DEFAULT_MASK: &str = "the default node mask";
 
-/// One flag's value. `extraArgs` is a map up to v1beta1, and a list of names and values since.
-fn flag<'a>(arguments: &Field<'a>, name: &str) -> Field<'a> {
-    let Some(list) = arguments.node().filter(|node| matches!(node.value, crate::object::Value::List(_)))
-    else {
-        return arguments.key(name);
-    };
-    let is_it = |item: &Field| item.get("name").name().is_some_and(|found| found.text == name);
-    let is_unknown = |item: &Field| item.node().is_some_and(|node| matches!(node.trust, Trust::Unknown(_)));
-    let item = arguments.items().find(is_it).or_else(|| arguments.items().find(is_unknown));
-    item.unwrap_or_else(|| arguments.item(list.items().len())).get("value")
+/// A component's `extraArgs`: a map up to v1beta1, and a list of names and values since.
+struct Flags<'a> {
+    field: Field<'a>,
+    is_list: bool,
+}
+
+impl<'a> Flags<'a> {
+    fn of(reader: &Reader, component: Field<'a>) -> Self {
+        Self { field: component.get("extraArgs"), is_list: reader.version() == "v1beta2" }
+    }
+
+    fn get(&self, name: &str) -> Field<'a> {
+        if !self.is_list {
+            return self.field.key(name);
+        }
+        let mut items = self.field.items();
+        let end = items.len();
+        let named =
+            items.clone().find(|item| item.get("name").name().is_some_and(|found| found.text == name));
+        // An entry whose name is unknown may be this flag.
+        let unknown = || {
+            items.find(|item| matches!(item.get("name").text(), Read::Unknown)).map(|item| item.get("name"))
+        };
+        named
+            .map(|item| item.get("value"))
+            .or_else(unknown)
+            .unwrap_or_else(|| self.field.item(end).get("value"))
+    }
 }
 
 fn mask_flag(family: Family) -> &'static str {
@@ -36,13 +53,6 @@ fn mask(field: &Field, family: Family, reader: &Reader) -> Read<u8> {
         }
         mask
     })
-}
-
-pub fn default_masks(arguments: &Field) -> NodeMasks {
-    let default = |family: Family| {
-        Some(Fact::defaulted(family.pick(24, 64), DEFAULT_MASK, &flag(arguments, mask_flag(family))))
-    };
-    NodeMasks { v4: default(Family::V4), v6: default(Family::V6) }
 }
 
 /// A comma-separated list of ranges.
@@ -119,20 +129,20 @@ fn override_with(field: &Field, component: &str, in_force: &mut Blocks, reader: 
 
 pub fn apply(reader: &Reader, configuration: &Field, cluster: &mut Cluster) {
     const SERVICES: &str = "service-cluster-ip-range";
-    let manager = configuration.get("controllerManager.extraArgs");
+    let manager = Flags::of(reader, configuration.get("controllerManager"));
     let derives_allocation =
         (!cluster.pods.known.is_empty()).then_some(true).or(cluster.pods.complete.then_some(false));
-    let api_services = flag(&configuration.get("apiServer.extraArgs"), SERVICES);
+    let api_services = Flags::of(reader, configuration.get("apiServer")).get(SERVICES);
     override_with(&api_services, "API server", &mut cluster.services, reader);
-    override_with(&flag(&manager, SERVICES), "controller manager", &mut cluster.services.clone(), reader);
-    override_with(&flag(&manager, "cluster-cidr"), "controller manager", &mut cluster.pods, reader);
+    override_with(&manager.get(SERVICES), "controller manager", &mut cluster.services.clone(), reader);
+    override_with(&manager.get("cluster-cidr"), "controller manager", &mut cluster.pods, reader);
 
-    let switch = flag(&manager, "allocate-node-cidrs");
+    let switch = manager.get("allocate-node-cidrs");
     let allocates = match switch.text() {
         Read::Absent(_) => derives_allocation,
         read => read.value().map(|text| matches!(text, "true" | "True" | "TRUE" | "t" | "T" | "1")),
     };
-    let per_family = |family| mask(&flag(&manager, mask_flag(family)), family, reader);
+    let per_family = |family| mask(&manager.get(mask_flag(family)), family, reader);
     if let Some(kubeadm) = &mut cluster.kubeadm {
         // kubeadm reads only the per-family flags, and skips the test only for this exact text.
         let validates = switch.text().or("true").is_some_and(|text| text != "false");
@@ -141,7 +151,7 @@ pub fn apply(reader: &Reader, configuration: &Field, cluster: &mut Cluster) {
     }
     // With the cloud's allocator, the ranges come from the cloud and the masks are unused.
     if allocates != Some(true)
-        || flag(&manager, "cidr-allocator-type").text().or("RangeAllocator") != Some("RangeAllocator")
+        || manager.get("cidr-allocator-type").text().or("RangeAllocator") != Some("RangeAllocator")
     {
         return;
     }
@@ -153,7 +163,7 @@ pub fn apply(reader: &Reader, configuration: &Field, cluster: &mut Cluster) {
         let read = |family: Family| {
             let in_use = cluster.pods.iter().any(|range| range.value.family() == family);
             let plain =
-                || if in_use { mask(&flag(&manager, PLAIN_MASK), family, reader) } else { Read::Unknown };
+                || if in_use { mask(&manager.get(PLAIN_MASK), family, reader) } else { Read::Unknown };
             per_family(family).or_else(plain).or_default(family.pick(24, 64), DEFAULT_MASK)
         };
         cluster.node_masks = Some(NodeMasks { v4: read(Family::V4), v6: read(Family::V6) });
@@ -161,11 +171,11 @@ pub fn apply(reader: &Reader, configuration: &Field, cluster: &mut Cluster) {
 }
 
 /// Whether the controller manager starts with these mask flags.
-fn check_mask_flags(reader: &Reader, manager: &Field, pods: &Blocks) -> bool {
+fn check_mask_flags(reader: &Reader, manager: &Flags, pods: &Blocks) -> bool {
     let has = |family| pods.iter().any(|range| range.value.family() == family);
-    let plain = flag(manager, PLAIN_MASK);
+    let plain = manager.get(PLAIN_MASK);
     let mut per_family =
-        [Family::V4, Family::V6].into_iter().map(|family| (family, flag(manager, mask_flag(family))));
+        [Family::V4, Family::V6].into_iter().map(|family| (family, manager.get(mask_flag(family))));
     if plain.is_set() {
         let help =
             "The controller manager exits. Use only node-cidr-mask-size-ipv4 and node-cidr-mask-size-ipv6.";

@@ -118,6 +118,7 @@ fn instantiate(mut template: Object, owner: &Object, replicas: Option<&Field>) -
         written.unwrap_or(Node { id: body.id, trust: body.trust, ..Node::default() })
     };
     let (mut metadata, mut spec) = (take("metadata"), take("spec"));
+    metadata.id = template.root.child("metadata").map_or(id, |own| own.id);
     if let Some(name) = metadata.child_or_insert("name", false) {
         (name.value, name.trust) = (Value::Text(owner.name.clone()), Trust::Unknown(Gap::UnappliedPatch));
     }

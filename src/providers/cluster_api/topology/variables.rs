@@ -62,7 +62,7 @@ impl<'a> Variables<'a> {
         let mut scoped = self.clone();
         let Some(entry) = entry else { return scoped };
         scoped.assign(&entry.get("variables.overrides"));
-        let copy = |key| entry.get(key).node().cloned();
+        let copy = |key| entry.node()?.child(key).cloned();
         let version = self.root.at("builtin.cluster.topology.version").cloned();
         let own = [
             ("replicas", copy("replicas")),
