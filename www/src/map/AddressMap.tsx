@@ -2,7 +2,7 @@ import { useMemo } from "preact/hooks";
 import { formatCount } from "../address/count";
 import { compare, contains, describeRange, type Family, firstOf, formatAddress } from "../address/range";
 import { BlockView, FreeView } from "./BlockView";
-import { type Block, worstOf } from "./blocks";
+import { type Block, occupancyOf, worstOf } from "./blocks";
 import { Occupancy } from "./Gauges";
 import { type Area, type Cell, type Island, layOut } from "./layout";
 
@@ -126,11 +126,17 @@ function severityOf(blocks: Block[], island: Island<Block>) {
 function CellView({ cell, island, pins }: IslandProps & { cell: Cell<Block> }) {
   switch (cell.type) {
     case "network":
-      return <BlockView entry={cell.block} gauge={<Occupancy network={cell.range} free={cell.free} />} />;
+      return <BlockView entry={cell.block} gauge={<Occupancy network={cell.block} free={cell.free} />} />;
     case "leaf":
       return <BlockView entry={cell.block} pins={pins.get(cell.block)} />;
     case "free":
-      return <FreeView range={cell.range} network={cell.within} />;
+      return (
+        <FreeView
+          range={cell.range}
+          network={cell.within}
+          isSure={occupancyOf(cell.within, cell.free).isComplete}
+        />
+      );
     case "outside":
       return (
         <p class="stray">
@@ -145,7 +151,7 @@ function CellView({ cell, island, pins }: IslandProps & { cell: Cell<Block> }) {
         <p class={`band ${severity ?? ""}`}>
           <span>
             <span class="unseen">{cell.blocks.map((block) => block.name).join(" and ")} </span>
-            overlap <span class="extent">{describeRange(cell.range)}</span>
+            {severity ? "overlap" : "shared"} <span class="extent">{describeRange(cell.range)}</span>
           </span>
         </p>
       );

@@ -49,7 +49,7 @@ export function BlockView({ entry, pins, gauge }: BlockProps) {
             {chosenClusters.value.length > 1 && entry.cluster && <span class="chip">{entry.cluster}</span>}
           </span>{" "}
           <span class="where">
-            <span class="cidr">{entry.text ?? (name === role ? "unknown" : `unknown ${role}`)}</span>{" "}
+            <span class="cidr">{entry.text ?? (name === role ? "unknown" : `${role}, no known range`)}</span>{" "}
             {origin && origin !== "written" && origin !== "unknown" && <span class="chip">{origin}</span>}
           </span>
         </span>{" "}
@@ -93,10 +93,10 @@ function Pin({ pin }: { pin: Block }) {
   );
 }
 
-export function FreeView({ range, network }: { range: Range; network: Block }) {
+export function FreeView({ range, network, isSure }: { range: Range; network: Block; isSure: boolean }) {
   const block = looseBlock(
     "free",
-    `${network.largestFree === null ? "Perhaps free" : "Free"} in ${network.name}`,
+    `${isSure ? "Free" : "Perhaps free"} in ${network.name}`,
     describeRange(range),
     range,
   );
@@ -106,7 +106,7 @@ export function FreeView({ range, network }: { range: Range; network: Block }) {
   return (
     <button type="button" class="free-space" aria-pressed={selected.value?.id === block.id} onClick={choose}>
       <span>
-        {formatCount(sizeOf(range))} {network.largestFree === null ? "perhaps free" : "free"}
+        {formatCount(sizeOf(range))} {isSure ? "free" : "perhaps free"}
       </span>{" "}
       <span class="largest">
         {blocksOf(range).length > 1 && "largest "}

@@ -1,6 +1,6 @@
 import { type Range, sizeOf } from "../address/range";
 import "./gauges.css";
-import { capacityOf, type Entry, isForeign } from "./blocks";
+import { type Block, capacityOf, type Entry, isForeign, occupancyOf } from "./blocks";
 
 /** How much of a range its cluster needs. */
 export function Demand({ entry }: { entry: Entry }) {
@@ -24,12 +24,12 @@ const SQUARES = 64n;
 const percent = new Intl.NumberFormat("en", { style: "percent", maximumSignificantDigits: 2 });
 
 /** A network to true scale, which the map is not: each square is an equal part, filled if subnets take it. */
-export function Occupancy({ network, free }: { network: Range; free: Range[] }) {
-  const size = sizeOf(network);
-  const share = Number(free.reduce((rest, gap) => rest - sizeOf(gap), size)) / Number(size);
+export function Occupancy({ network, free }: { network: Block; free: Range[] }) {
+  const size = sizeOf(network.range);
+  const share = occupancyOf(network, free).taken / Number(size);
   const step = size > SQUARES ? size / SQUARES : 1n;
   const squares = Array.from({ length: Number(size / step) }, (_, index) => {
-    const start = network.start + BigInt(index) * step;
+    const start = network.range.start + BigInt(index) * step;
     const gap = free.find((gap) => gap.start < start + step && start < gap.end);
     if (!gap) return "full";
     return gap.start <= start && start + step <= gap.end ? "" : "part";
@@ -41,7 +41,8 @@ export function Occupancy({ network, free }: { network: Range; free: Range[] }) 
           <span key={index} class={fill} />
         ))}
       </span>
-      {share > 0 && share < 0.001 ? "<0.1%" : percent.format(share)} in subnets
+      {share > 0 && share < 0.001 ? "<0.1%" : percent.format(share)}{" "}
+      {network.largestFree === null && share < 1 ? "or more in use" : "in subnets"}
     </span>
   );
 }

@@ -29,10 +29,11 @@ import { select } from "./state";
 export function Inspector({ entry }: { entry: Entry }) {
   const { range, location, role, text } = entry;
   const isOne = range !== undefined && sizeOf(range) === 1n;
+  const isAligned = range !== undefined && blocksOf(range).length === 1;
   const facts = Object.entries({
     First: range && !isOne && firstOf(range),
     Last: range && !isOne && lastOf(range),
-    Netmask: range?.family === 4 && !isOne && role !== "free" && netmaskOf(range),
+    Netmask: range?.family === 4 && !isOne && isAligned && netmaskOf(range),
     Addresses: range && !isOne && (sizeOf(range) < 1e15 ? formatExact : formatCount)(sizeOf(range)),
     Capacity: capacityOf(entry),
     Origin: entry.originNote ?? entry.origin,
@@ -47,7 +48,7 @@ export function Inspector({ entry }: { entry: Entry }) {
         {text && <CopyButton label="Copy the range" bare text={() => text} />}
         <Button icon={X} label="Clear the selection" bare onClick={() => select(undefined)} />
       </div>
-      {range && (role === "free" ? <FreeBlocks range={range} /> : <Bits range={range} />)}
+      {range && (role === "free" ? <FreeBlocks range={range} /> : isAligned && <Bits range={range} />)}
       <dl>
         {facts.map(([name, value]) => (
           <div key={name} class={name.toLowerCase()}>

@@ -52,7 +52,7 @@ export function MapPane() {
         <AddressMap blocks={drawnBlocks.value} />
         {unplaced.length > 0 && (
           <div class="unplaced">
-            <h3>Addresses not known</h3>
+            <h3>Not on the map</h3>
             {unplaced.slice(0, 50).map((entry) => (
               <BlockView key={entry.id} entry={entry} />
             ))}
@@ -96,8 +96,11 @@ function ClusterPicker() {
 
 function NothingToMap() {
   return (
-    <Empty icon={MapIcon} title="No ranges yet">
-      <p>Paste a cluster's manifests to see its addresses, or plan a network from nothing.</p>
+    <Empty icon={MapIcon} title="No cluster to map">
+      <p>
+        The map draws the ranges of a Cluster and its provider's objects. Paste those, or plan a network from
+        nothing.
+      </p>
       <div class="row">
         <Button label="Plan subnets" look="primary" onClick={() => showPanel("planner")} />
         <Button label="Browse examples" onClick={() => showDialog({ name: "examples" })} />

@@ -1,6 +1,6 @@
 import type { ClusterLayout, Finding, Location, RangeOrigin, RangeRole, Severity } from "netfit";
 import { formatCount, formatUsable } from "../address/count";
-import { parseRange, type Range, sizeOf } from "../address/range";
+import { describeRange, parseRange, type Range, sizeOf } from "../address/range";
 import type { Placeable } from "./layout";
 
 /** Anything that the map names, whether or not its addresses are known. */
@@ -83,7 +83,23 @@ export function entriesOf(cluster: ClusterLayout, findingsAt: (location: Locatio
   const addresses = cluster.addresses.map(
     (fixed): Entry => ({ ...fixed, ...common("address", fixed.name, fixed.address, fixed.location) }),
   );
-  return [...ranges, ...addresses];
+  return [...joinPools(ranges), ...addresses];
+}
+
+/** netfit lists a pool such as 10.0.0.10-10.0.0.19 block by block, with its capacity on the first. */
+function joinPools(entries: Entry[]): Entry[] {
+  const joined: Entry[] = [];
+  for (const entry of entries) {
+    const last = joined.at(-1);
+    const continues = entry.role === "pool" && entry.usable === null && entry.name === last?.name;
+    if (continues && last.range && entry.range?.start === last.range.end) {
+      last.range = { ...last.range, end: entry.range.end };
+      last.text = describeRange(last.range);
+    } else {
+      joined.push(entry);
+    }
+  }
+  return joined;
 }
 
 /** A block that no manifest holds: free space, a proposal, or what the user looked up. */
@@ -104,4 +120,11 @@ export function faultOf({ role, findings, location }: Entry): Severity | undefin
   return worstOf(
     findings.filter(({ locations: [first] }) => first && fieldKey(location).startsWith(fieldKey(first))),
   );
+}
+
+/** How many of a network's addresses are in subnets, and whether those that the map draws are all of them. */
+export function occupancyOf(network: Block, free: Range[]): { taken: number; isComplete: boolean } {
+  const drawn = Number(free.reduce((rest, gap) => rest - sizeOf(gap), sizeOf(network.range)));
+  const known = network.needed ?? 0;
+  return { taken: Math.max(drawn, known), isComplete: network.largestFree !== null && drawn >= known };
 }

@@ -27,7 +27,7 @@ export type Cell<Block> = { area: Area; range: Range } & (
   | { type: "leaf"; block: Block }
   /** Stands where the network of a stray subnet would be. */
   | { type: "outside"; network: string }
-  | { type: "free"; within: Block }
+  | { type: "free"; within: Block; free: Range[] }
   | { type: "overlap"; blocks: Block[] }
 );
 
@@ -95,7 +95,8 @@ function layOutIsland<Block extends Placeable>(range: Range, blocks: Block[]): I
         subnets.filter((subnet) => intersects(subnet.range, range)),
       );
       cells.push({ type: "network", block: network, free, ...at(range, left, right) });
-      for (const gap of free) cells.push({ type: "free", within: network, ...at(gap, left + 1, right) });
+      for (const gap of free)
+        cells.push({ type: "free", within: network, free, ...at(gap, left + 1, right) });
     }
     lanes.forEach(addLane);
     widen(cells, left, right);

@@ -10,7 +10,7 @@ import { notify } from "../ui/notices";
 import { showPanel } from "../ui/view";
 import { activePath, editFile, files } from "../workspace/store";
 import { FORMATS } from "./formats";
-import { insertSubnets, takesSubnets } from "./insert";
+import { insertSubnets, subnetHolder } from "./insert";
 import { isSettled } from "./state";
 
 function insert(object: Location, subnets: ProposedSubnet[]): void {
@@ -30,9 +30,7 @@ function insert(object: Location, subnets: ProposedSubnet[]): void {
 export function SubnetActions({ subnets }: { subnets: ProposedSubnet[] }) {
   const format = useSignal("YAML");
   const [cluster] = chosenClusters.value;
-  const places =
-    cluster && !isLayoutOld.value ? [...cluster.ranges, cluster].map(({ location }) => location) : [];
-  const object = places.find(takesSubnets);
+  const object = cluster && !isLayoutOld.value ? subnetHolder(cluster) : undefined;
   if (subnets.length === 0) return null;
   return (
     <div class="outro">

@@ -1,5 +1,5 @@
 /** Where each provider's object takes a subnet. */
-import type { Location, ProposedSubnet } from "netfit";
+import type { ClusterLayout, Location, ProposedSubnet } from "netfit";
 import { isMap, isNode, isSeq, type Node, parseAllDocuments, type YAMLMap } from "yaml";
 import { type Path, setIn } from "./yamlEdit";
 
@@ -44,7 +44,9 @@ const FIELDS: Record<string, SubnetField> = {
 
 const fieldOf = (kind: string | null) => FIELDS[kind?.replace(/Template$/, "") ?? ""];
 
-export const takesSubnets = (object: Location): boolean => fieldOf(object.kind) !== undefined;
+/** A place in the object of this cluster that takes subnets, if it has one. */
+export const subnetHolder = (cluster: ClusterLayout): Location | undefined =>
+  [...cluster.ranges, cluster].map(({ location }) => location).find(({ kind }) => fieldOf(kind));
 
 /** An entry of the same name gets the range; any other subnet is added. Throws with the reason if it cannot. */
 export function insertSubnets(text: string, object: Location, subnets: ProposedSubnet[]): string {

@@ -86,7 +86,7 @@ test("shows text that looks like HTML as text, everywhere", async ({ app, page }
 test("asks for variables, and checks with their values", async ({ app }) => {
   await app.openManifest(azure({ workers: `"${variable("NODE_CIDR")}"`, replicas: variable("WORKERS:=3") }));
   await app.finding("unresolved-variable").getByRole("button", { name: "Fill in variables" }).click();
-  await expect(app.block("workers")).toContainText("unknown");
+  await expect(app.block("workers")).toContainText("no known range");
   await expect(app.panel.getByLabel("WORKERS")).toHaveAttribute("placeholder", "3");
 
   await app.panel.getByLabel("NODE_CIDR").fill("10.0.2.0/26");

@@ -7,7 +7,7 @@ const names = readdirSync(folder, { withFileTypes: true })
   .filter((entry) => entry.isDirectory())
   .map((entry) => entry.name);
 
-test("every example opens, with ranges on the map or something to say", async ({ app, page }) => {
+test("every example opens, with a finding, and a map if it has a cluster", async ({ app, page }) => {
   expect(names).toEqual(expect.arrayContaining(providers()));
   await app.open();
   await page.getByRole("button", { name: /^Examples/ }).click();
@@ -24,8 +24,9 @@ test("every example opens, with ranges on the map or something to say", async ({
       .slice(2);
     await app.follow(`example=${name}`);
     await expect(page.locator(".picker"), name).toContainText(title);
-    await expect(app.panel.getByRole("status"), name).toHaveText(/ in [1-9]\d* cluster/);
-    await expect(app.map.locator(".block").first(), name).toBeVisible();
+    await expect(app.panel.locator("article.error, article.warning").first(), name).toBeVisible();
+    const hasCluster = !(await app.panel.getByRole("status").textContent()).endsWith(" 0 clusters");
+    await expect(app.map.locator(hasCluster ? ".block" : ".empty").first(), name).toBeVisible();
   }
 });
 

@@ -69,6 +69,14 @@ test("draws part of a cluster with a thousand subnets, and says so", async ({ ap
   );
   await app.openManifest(azure().replace("---", `${subnets.join("")}---`));
   await expect(app.map).toContainText("705 more ranges are not drawn");
+  await expect(app.map.locator(".free-space").last()).toContainText("perhaps free");
   await app.map.getByLabel("Look up").fill("10.11.231.9");
   await expect(app.block("s999")).toBeAttached();
+});
+
+test("draws a pool that is no single block as one run", async ({ app }) => {
+  await app.open("example=on-premises");
+  await expect(app.map.locator(".block.role-pool").first()).toContainText(
+    /\.10 – [\d.]+\.19.*needs 11 of 10/,
+  );
 });

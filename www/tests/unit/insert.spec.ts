@@ -2,7 +2,7 @@ import { expect, test } from "@playwright/test";
 import { show } from "netfit";
 import { parse } from "yaml";
 import { FORMATS } from "../../src/planner/formats";
-import { insertSubnets, takesSubnets } from "../../src/planner/insert";
+import { insertSubnets, subnetHolder } from "../../src/planner/insert";
 
 const subnet = { name: "web", cidr: "10.0.4.0/24", usable: 251 };
 const entry = { name: "web", role: "node", cidrBlocks: [subnet.cidr] };
@@ -61,15 +61,27 @@ const kinds = {
   AWSCluster: ["v1beta2", "region: eu-west-1"],
   GCPCluster: ["v1beta1", "region: europe-west1"],
   HetznerCluster: ["v1beta1", "hcloudNetwork: {enabled: true}"],
-  OpenStackCluster: ["v1beta1", "identityRef: {name: a}"],
+  OpenStackCluster: ["v1beta1", "managedSubnets: [{cidr: 10.6.0.0/24}]"],
 };
 
 for (const [kind, [version, spec]] of Object.entries(kinds)) {
   test(`netfit reads what is inserted into ${kind}`, () => {
-    const text = `apiVersion: infrastructure.cluster.x-k8s.io/${version}\nkind: ${kind}\nmetadata: {name: a}\nspec:\n  ${spec}\n`;
+    const group = "infrastructure.cluster.x-k8s.io";
+    const field = kind.endsWith("ControlPlane") ? "controlPlaneRef" : "infrastructureRef";
+    const text = `apiVersion: cluster.x-k8s.io/v1beta2
+kind: Cluster
+metadata: {name: a}
+spec: {${field}: {apiGroup: ${group}, kind: ${kind}, name: a}}
+---
+apiVersion: ${group}/${version}
+kind: ${kind}
+metadata: {name: a}
+spec:
+  ${spec}
+`;
     const clusterOf = (text) => show({ files: [{ path: "a.yaml", text }] }).clusters[0];
-    const { location } = clusterOf(text);
-    expect(takesSubnets(location)).toBe(true);
+    const location = subnetHolder(clusterOf(text));
+    expect(location.kind).toBe(kind);
     const { ranges } = clusterOf(insertSubnets(text, location, [subnet]));
     expect(ranges).toContainEqual(
       expect.objectContaining({ role: "subnet", cidr: subnet.cidr, origin: "written" }),
