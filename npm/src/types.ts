@@ -9,7 +9,30 @@ export type Action = "create" | "adopt" | "missing" | "unknown";
  */
 export type AddressLayout = { name: string, address: string, origin: RangeOrigin, originNote: string | null, location: Location, };
 
-export type Admission = Record<symbol, never>;
+export type Admission = Optional<{ mode: AdmissionMode,
+/**
+ * Judge each object by itself, and read nothing from the cluster.
+ */
+objectAlone: boolean,
+/**
+ * Deny creates for a paused Cluster too. `clusterctl move` then fails on old faults.
+ */
+denyWhilePaused: boolean,
+/**
+ * Patterns of the users whose updates only report what the cloud has, and are never denied.
+ * Omitted means the providers' own service accounts, and any update that records a range's id.
+ */
+controllers: Array<string> | null,
+/**
+ * The user that policy-server runs as. If set, its right to list is checked before each list.
+ */
+policyServerUser: string | null,
+/**
+ * A ConfigMap in which each key is an inventory file.
+ */
+inventoryConfigMap: ConfigMapName | null, }, "controllers" | "denyWhilePaused" | "inventoryConfigMap" | "mode" | "objectAlone" | "policyServerUser">;
+
+export type AdmissionMode = "validate" | "allocate";
 
 /**
  * The answers of `check`, `show` and `plan` for one input.
@@ -89,6 +112,8 @@ variables: { [key in string]: string },
  * Read by the admission policy alone.
  */
 admission: Admission, }, "admission" | "allowWaiverAnnotations" | "inventories" | "pools" | "reservedRanges" | "routingDomains" | "rules" | "variables" | "version" | "waivers">;
+
+export type ConfigMapName = { namespace: string, name: string, };
 
 /**
  * A range in CIDR notation, without host bits.

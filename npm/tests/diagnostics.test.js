@@ -5,7 +5,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { at, codes, span, startEditor } from "./support/client.js";
-import { azure, CLUSTER, NODES_LINE, OUTSIDE } from "./support/manifests.js";
+import { azure, CLUSTER, DEFAULTED, NODES_LINE, OUTSIDE } from "./support/manifests.js";
 import { freshProject, program, write } from "./support/project.js";
 
 const server = program(freshProject(), "netfit-language-server");
@@ -126,6 +126,22 @@ spec:
   assert.match(errors(await editor.open("live/a.yaml"))[0].message, /networks\.json/);
   write(editor.folder, { ".cloud/networks.json": networks(42) });
   assert.deepEqual(errors(await editor.type("live/a.yaml", hetzner)), []);
+});
+
+test("a default that a saved patch replaces is no error", async (t) => {
+  const patch = "- op: add\n  path: /spec/networkSpec/subnets/1/cidrBlocks\n  value: [10.0.1.0/24]\n";
+  const editor = await startEditor(t, server, {
+    "base/kustomization.yaml": "resources: [azure.yaml]\n",
+    "base/azure.yaml": DEFAULTED,
+    "live/kustomization.yaml":
+      "resources: [../base]\npatches:\n- {path: nodes.yaml, target: {kind: AzureCluster}}\n",
+    "live/nodes.yaml": patch,
+  });
+  const diagnostics = await editor.open("base/azure.yaml");
+  assert.deepEqual(problems(diagnostics), []);
+  assert.ok(codes(diagnostics).includes("unapplied-patch"));
+  await editor.open("live/nodes.yaml", "- {op: add, path: /metadata/labels, value: {}}\n");
+  assert.deepEqual(codes(problems(editor.shown("base/azure.yaml"))), [RULE]);
 });
 
 test("what is unknown is said, as information", async (t) => {

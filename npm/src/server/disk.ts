@@ -4,6 +4,7 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { globbySync } from "globby";
 import { limits, NetfitError } from "../node.js";
+import { mayMatter } from "./relevance.js";
 
 export const CONFIG_NAME = "netfit.toml";
 export const MANIFEST_GLOB = "**/{*.yaml,*.yml,*.json,Kustomization}";
@@ -33,7 +34,7 @@ export class Disk {
     return text;
   }
 
-  /** The texts of a folder's manifests by path, as of the last `refresh`. Ignore files are honoured. */
+  /** A folder's files that are not ignored, as of the last `refresh`. Those that cannot matter are empty. */
   manifests(folder: string, recursive: boolean): Map<string, string> {
     const key = `${recursive} ${folder}`;
     const listing = this.#listings.get(key) ?? this.#list(folder, recursive);
@@ -59,7 +60,8 @@ export class Disk {
     for (const path of paths.map((relative) => join(folder, relative))) {
       try {
         if (statSync(path).size > this.#maxBytes) throw new NetfitError("limit", "it is too large");
-        listing.set(path, this.read(path));
+        const text = this.read(path);
+        listing.set(path, mayMatter(path, text) ? text : "");
       } catch (cause) {
         this.warn(`Left out ${path}: ${cause}`);
       }

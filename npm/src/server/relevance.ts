@@ -11,3 +11,11 @@ export function mentionsKnownKind(text: string): boolean {
     ([group, names]) => text.includes(`${group}/`) && names.some((name) => text.includes(name)),
   );
 }
+
+/**
+ * False for a file that can be no manifest, kustomization or JSON patch. The core would pass over it too,
+ * but copying a repository's lock files and dashboards to it would delay every keystroke.
+ */
+export function mayMatter(path: string, text: string): boolean {
+  return /kustomization[^/\\]*$/i.test(path) || /apiVersion|\b(kind|op)["']?\s*:|\0/.test(text);
+}
