@@ -14,6 +14,7 @@ pub mod inventory;
 pub mod manifest;
 pub mod model;
 pub mod object;
+pub mod order;
 mod parallel;
 pub mod planner;
 pub mod providers;

@@ -4,7 +4,7 @@ kind: ClusterAdmissionPolicy
 metadata:
   name: netfit-allocate
 spec:
-  module: registry://ghcr.io/OWNER/netfit-policy:v0.1.0
+  module: registry://registry.example.com/netfit-policy:v0.1.0
   # Never `monitor` or `Ignore`: either would store the provider's default ranges, which cannot be changed later.
   mode: protect
   failurePolicy: Fail

@@ -5,7 +5,7 @@ kind: ClusterAdmissionPolicy
 metadata:
   name: netfit
 spec:
-  module: registry://ghcr.io/OWNER/netfit-policy:v0.1.0
+  module: registry://registry.example.com/netfit-policy:v0.1.0
   mode: monitor
   failurePolicy: Ignore
   mutating: false

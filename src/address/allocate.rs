@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BinaryHeap};
 use ipnet::IpNet;
 
 use super::{AddressSet, Cidr, Family};
+use crate::order::Order;
 
 /// Free space of one family as its largest aligned blocks.
 #[derive(Debug)]
@@ -53,7 +54,7 @@ pub fn allocate(free: &AddressSet, family: Family, prefixes: &[u8]) -> Result<Ve
     let mut blocks = FreeBlocks::new(free, family);
     let mut failure = NoFit { unplaced: Vec::new(), missing: 0, largest_free: blocks.largest() };
     let mut requests: Vec<(u8, usize)> = prefixes.iter().copied().zip(0..).collect();
-    requests.sort_unstable();
+    requests.order();
     let mut placed = vec![None; prefixes.len()];
     for (prefix, position) in requests {
         match (blocks.take(prefix), placed.get_mut(position)) {

@@ -3,6 +3,7 @@
 use ipnet::IpNet;
 
 use super::Interval;
+use crate::order::Order;
 
 /// Pairs each range that overlaps an earlier one, in address order, with the one that reaches furthest:
 /// `(outer, inner)` as positions in `ranges`. That is at most n - 1 pairs, and every range that overlaps
@@ -12,9 +13,7 @@ pub fn overlapping_pairs<T: Into<Interval>>(ranges: impl IntoIterator<Item = T>)
 }
 
 fn sweep(mut ranges: Vec<(usize, Interval)>) -> Vec<(usize, usize)> {
-    ranges.sort_unstable_by_key(|(position, range)| {
-        (range.first(), std::cmp::Reverse(range.last()), *position)
-    });
+    ranges.order_by_key(|(position, range)| (range.first(), std::cmp::Reverse(range.last()), *position));
     let mut pairs = Vec::new();
     let mut furthest: Option<(usize, Interval)> = None;
     for (position, range) in ranges {
@@ -24,7 +23,7 @@ fn sweep(mut ranges: Vec<(usize, Interval)>) -> Vec<(usize, usize)> {
             furthest = Some((position, range));
         }
     }
-    pairs.sort_unstable_by_key(|(outer, inner)| (*outer.max(inner), *outer.min(inner)));
+    pairs.order_by_key(|(outer, inner)| (*outer.max(inner), *outer.min(inner)));
     pairs
 }
 
@@ -35,7 +34,7 @@ pub struct RangeIndex<T>(Vec<(IpNet, T)>);
 impl<T> FromIterator<(IpNet, T)> for RangeIndex<T> {
     fn from_iter<I: IntoIterator<Item = (IpNet, T)>>(entries: I) -> Self {
         let mut entries: Vec<_> = entries.into_iter().map(|(block, value)| (block.trunc(), value)).collect();
-        entries.sort_by_key(|(block, _)| *block);
+        entries.order_by_key(|(block, _)| *block);
         Self(entries)
     }
 }

@@ -3,6 +3,7 @@ use std::net::IpAddr;
 use ipnet::IpNet;
 
 use super::{Cidr, Family, number};
+use crate::order::Order;
 
 /// Consecutive addresses of one family, both ends included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -108,7 +109,7 @@ impl AddressSet {
     }
 
     fn merged(mut intervals: Vec<Interval>) -> Self {
-        intervals.sort_unstable();
+        intervals.order();
         intervals.dedup_by(|next, kept| {
             let joins = kept.family == next.family && next.first <= kept.last.saturating_add(1);
             if joins {

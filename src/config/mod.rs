@@ -127,6 +127,13 @@ impl Config {
     }
 }
 
+impl Pool {
+    /// Such a range, like a default /8, was not drawn from the pool and takes nothing from it.
+    pub fn is_covered_by(&self, range: IpNet) -> bool {
+        range.prefix_len() < self.prefix_length && self.cidrs.iter().any(|own| range.contains(&own.0))
+    }
+}
+
 pub fn matches(pattern: &str, text: &str) -> bool {
     WildMatch::new(pattern).matches(text)
 }

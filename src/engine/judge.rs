@@ -6,6 +6,7 @@ use super::identity::fingerprint;
 use crate::config::{Config, Level, WAIVER_ANNOTATION_PREFIX, matches};
 use crate::finding::{Fault, Gap, Severity, Unknown};
 use crate::object::{Object, Place, Standing, Store, Trust};
+use crate::order::Order;
 
 #[derive(Clone, Debug)]
 pub struct Finding {
@@ -59,7 +60,7 @@ pub fn unchecked(unknowns: Vec<Unknown>, store: &Store, config: &Config) -> Vec<
     }
     let mut entries: Vec<Unchecked> = grouped.into_values().collect();
     for entry in &mut entries {
-        entry.places.sort();
+        entry.places.order();
         entry.places.dedup();
     }
     entries

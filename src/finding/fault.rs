@@ -1,6 +1,9 @@
 use super::{Rule, Severity};
 use crate::object::{Object, Place, Text};
 
+/// The policy never shows a fix, so it is built without the code that works them out.
+pub const SHOWS_FIXES: bool = cfg!(feature = "authoring");
+
 /// One mistake, with every place involved.
 #[derive(Clone, Debug)]
 #[must_use = "a fault counts only once it is reported"]
@@ -171,16 +174,21 @@ impl Fault {
     }
 
     pub fn fix(self, title: impl Into<String>, edits: impl Into<Vec<Edit>>) -> Self {
-        self.remedy(Remedy { title: title.into(), edits: edits.into() })
+        if SHOWS_FIXES { self.remedy(Remedy { title: title.into(), edits: edits.into() }) } else { self }
     }
 
     pub fn remedy(mut self, remedy: Remedy) -> Self {
-        self.remedies.push(remedy);
+        if SHOWS_FIXES {
+            self.remedies.push(remedy);
+        }
         self
     }
 
     /// Offers to write `value` at the primary place.
     pub fn fix_to(self, value: impl std::fmt::Display) -> Self {
+        if !SHOWS_FIXES {
+            return self;
+        }
         let edit = Edit::set(self.place(), value.to_string());
         self.fix(format!("write {value}"), [edit])
     }

@@ -6,14 +6,15 @@ mod rule;
 
 use std::cell::RefCell;
 
-pub use fault::{Change, Edit, Fault, Label, Remedy};
+pub use fault::{Change, Edit, Fault, Label, Remedy, SHOWS_FIXES};
 pub use gap::{Gap, Unknown};
 pub(crate) use rule::declare_rule;
 pub use rule::{Check, Rule, Severity};
 
 use rustc_hash::FxHashMap;
 
-use crate::object::{Object, Place};
+use crate::object::{Object, Place, Trails};
+use crate::order::Order;
 
 /// Collects faults and unknowns. It is shared by reference, so that reading a field can report on it.
 #[derive(Debug, Default)]
@@ -22,6 +23,7 @@ pub struct Log {
     unknowns: RefCell<Vec<Unknown>>,
     worst_at: RefCell<FxHashMap<Place, Severity>>,
     consulted: RefCell<Vec<u32>>,
+    pub(crate) trails: Trails,
 }
 
 impl Log {
@@ -57,7 +59,7 @@ impl Log {
 
     pub fn take_consulted(&self) -> Vec<u32> {
         let mut ids = self.consulted.take();
-        ids.sort_unstable();
+        ids.order();
         ids.dedup();
         ids
     }

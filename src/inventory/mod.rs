@@ -11,6 +11,7 @@ pub use read::{Importer, Json, JsonExt};
 use crate::config::selects;
 use crate::model::{Blocks, Fact, Origin};
 use crate::object::{Place, Text};
+use crate::order::Order;
 
 /// One resource in a cloud.
 #[derive(Clone, Debug, Default)]
@@ -151,7 +152,7 @@ impl<'a> View<'a> {
             }
         }
         // Several files may show one resource; the one that tells its ranges serves best.
-        found.sort_by_key(|record| (&record.id, record.ranges.is_empty()));
+        found.order_by_key(|record| (&record.id, record.ranges.is_empty()));
         found.dedup_by_key(|record| &record.id);
         undecided.retain(|record| found.iter().all(|known| known.id != record.id));
         match (found.as_slice(), undecided.is_empty()) {

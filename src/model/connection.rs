@@ -6,6 +6,7 @@ use ipnet::IpNet;
 
 use super::{Cluster, Fact};
 use crate::config::{Config, Pool, selects};
+use crate::order::Order;
 
 /// Ranges that must not overlap.
 #[derive(Debug, Default)]
@@ -77,10 +78,13 @@ pub fn connections<'a>(clusters: &'a [Cluster], config: &Config) -> Vec<Connecti
 
 /// Whatever lies inside the pool, the allocated first so that each overlap with one of those is found.
 fn pool_members<'a>(clusters: &[&'a Cluster], pool: &Pool) -> Connection<'a> {
-    let is_inside = |member: &Member| pool.cidrs.iter().any(|range| range.0.contains(&member.range.value));
+    let is_inside = |member: &Member| {
+        let range = member.range.value;
+        pool.cidrs.iter().any(|own| own.0.contains(&range)) && !pool.is_covered_by(range)
+    };
     let mut members: Vec<Member> =
         clusters.iter().flat_map(|cluster| routed(cluster)).filter(is_inside).collect();
-    members.sort_by_key(|member| !member.cluster.allocated);
+    members.order_by_key(|member| !member.cluster.allocated);
     Connection { how: format!("both lie in pool `{}`", pool.name), members, needs_allocation: true }
 }
 
@@ -94,7 +98,8 @@ fn shared_networks<'a>(clusters: &[&'a Cluster]) -> Vec<Connection<'a>> {
             }
         }
     }
-    let shared: BTreeMap<_, _> = users.into_iter().filter(|(_, users)| users.len() > 1).collect();
+    let mut shared: Vec<_> = users.into_iter().filter(|(_, users)| users.len() > 1).collect();
+    shared.order_by_key(|(identity, _)| *identity);
     let subnets_of = |(cluster, position): (&'a Cluster, usize)| {
         let own = cluster.subnet_ranges().filter(move |(subnet, _)| subnet.network == Some(position));
         // An existing subnet is among the other clusters' foreign ones, and is reported there.
@@ -110,7 +115,7 @@ fn shared_networks<'a>(clusters: &[&'a Cluster]) -> Vec<Connection<'a>> {
         members: users.into_iter().flat_map(subnets_of).collect(),
         needs_allocation: false,
     };
-    shared.into_values().map(connect).collect()
+    shared.into_iter().map(|(_, users)| connect(users)).collect()
 }
 
 /// Each network that something is peered with, together with everything that is peered with it.

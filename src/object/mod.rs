@@ -5,10 +5,12 @@ mod mutate;
 mod node;
 mod place;
 mod store;
+mod trail;
 
 pub use node::{Node, NodeId, Span, Trust, Value};
 pub use place::{Place, Step, path_text};
 pub use store::{Resolved, Store};
+pub(crate) use trail::{Trail, Trails};
 
 pub type Text = compact_str::CompactString;
 

@@ -5,6 +5,7 @@ use std::hash::BuildHasher;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Node, NodeId, Object, Place, Source, Standing, Step};
+use crate::order::Order;
 
 #[derive(Debug, Default)]
 pub struct Store {
@@ -44,7 +45,7 @@ impl Store {
             namesakes.entry(key).or_default().push(id);
         }
         for ids in namesakes.values_mut() {
-            ids.sort_by_key(|id| objects.get(*id as usize).map(|object| (&object.namespace, object.source)));
+            ids.order_by_key(|id| objects.get(*id as usize).map(|object| (&object.namespace, object.source)));
         }
         Self { objects, namesakes }
     }
@@ -87,9 +88,17 @@ impl Store {
 
     /// The same object before the update.
     pub fn previous(&self, of: &Object) -> Resolved<'_> {
-        self.nearest(namesake_key(&of.kind, &of.name, true), of.namespace.as_deref(), of.source, &|object| {
-            object.is(&of.group, &of.kind) && object.name == of.name
-        })
+        let found = self.nearest(
+            namesake_key(&of.kind, &of.name, true),
+            of.namespace.as_deref(),
+            of.source,
+            &|object| object.is(&of.group, &of.kind) && object.name == of.name,
+        );
+        // A namesake nearer to the old object is its real successor, and this one is new.
+        let is_heir = |old| {
+            self.resolve(old, &of.group, &of.kind, &of.name).one().is_some_and(|heir| heir.id() == of.id())
+        };
+        if found.one().is_none_or(is_heir) { found } else { Resolved::Missing }
     }
 
     fn nearest(

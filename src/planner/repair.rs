@@ -6,7 +6,7 @@ use ipnet::IpNet;
 
 use super::{CLUSTER_SPACE, DOCKER_BRIDGE};
 use crate::address::{AddressSet, Cidr, Family, FreeBlocks, Interval, PRIVATE, v6};
-use crate::finding::{Edit, Fault, Remedy};
+use crate::finding::{Edit, Fault, Remedy, SHOWS_FIXES};
 use crate::model::{Blocks, Cluster, Fact, FixedAddress, Network, Ranges, Subnet, UNLIMITED};
 use crate::object::Place;
 
@@ -56,7 +56,7 @@ impl<'a> Relocator<'a> {
     /// Adds a fix that moves or grows `range`, unless the subnet exists already or nothing fits.
     pub fn offer(&mut self, fault: Fault, subnet: &Subnet, range: &Fact<IpNet>) -> Fault {
         self.offers += 1;
-        if self.offers > MOST_FIXES || subnet.ranges.actual.is_some() {
+        if !SHOWS_FIXES || self.offers > MOST_FIXES || subnet.ranges.actual.is_some() {
             return fault;
         }
         let block = self.relocate(subnet, range);
@@ -115,7 +115,7 @@ impl<'a> AddressPicker<'a> {
 
     /// The highest free address is chosen, since clouds hand out the low ones first.
     pub fn offer(&mut self, fault: Fault, fixed: &FixedAddress) -> Fault {
-        if self.promised.len() >= MOST_FIXES {
+        if !SHOWS_FIXES || self.promised.len() >= MOST_FIXES {
             return fault;
         }
         let family = Family::of(fixed.address.value);
@@ -138,6 +138,9 @@ impl<'a> AddressPicker<'a> {
 /// Writes the real ranges of every network and subnet that exists. They go together, since a webhook
 /// tests each against the others.
 pub fn write_observed_ranges(cluster: &Cluster) -> Option<Remedy> {
+    if !SHOWS_FIXES {
+        return None;
+    }
     let edits: Vec<Edit> =
         cluster.spaces().take(MOST_FIXES).flat_map(|(_, _, ranges, _)| rewrite(ranges)).collect();
     (!edits.is_empty()).then(|| Remedy { title: "write the ranges that exist".into(), edits })
@@ -173,7 +176,8 @@ pub fn offer_resized_cluster_range(
     range: &Fact<IpNet>,
     prefix: u8,
 ) -> Fault {
-    if !ranges.has_own_field(range)
+    if !SHOWS_FIXES
+        || !ranges.has_own_field(range)
         || ranges.known.len() > MOST_FIXES
         || range.is_observed()
         || !is_writable(&range.place)

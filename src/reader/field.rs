@@ -1,23 +1,23 @@
 //! A cursor into an object. Reading through it records what is unknown and reports what is malformed,
 //! so a provider cannot pass over either in silence.
 
-use std::fmt::Write;
 use std::net::IpAddr;
 
+use compact_str::ToCompactString;
 use ipnet::IpNet;
 
 use super::{Name, Read};
 use crate::address::{parse_cidr, parse_ip};
 use crate::finding::{Gap, Log};
 use crate::model::{Blocks, Fact, Origin};
-use crate::object::{Node, Object, Place, Text, Trust, Value};
+use crate::object::{Node, Object, Place, Trail, Trust, Value};
 use crate::rules::{malformed_address, wrong_type};
 
 #[derive(Clone, Debug)]
 pub struct Field<'a> {
     /// The field's node, or that of its nearest written parent.
     node: &'a Node,
-    missing: Text,
+    missing: Trail,
     log: &'a Log,
 }
 
@@ -35,7 +35,7 @@ enum State<'a> {
 
 impl<'a> Field<'a> {
     pub fn new(node: &'a Node, log: &'a Log) -> Self {
-        Self { node, missing: Text::default(), log }
+        Self { node, missing: Trail::default(), log }
     }
 
     pub fn spec_of(object: &'a Object, log: &'a Log) -> Self {
@@ -43,7 +43,7 @@ impl<'a> Field<'a> {
     }
 
     pub fn place(&self) -> Place {
-        Place { node: self.node.id, missing: self.missing.clone() }
+        Place { node: self.node.id, missing: self.log.trails.text(self.missing) }
     }
 
     /// The node, if the field is written. Looking at it records nothing.
@@ -68,7 +68,7 @@ impl<'a> Field<'a> {
     fn descend(&mut self, key: &str) {
         match self.node().and_then(|node| node.child(key)) {
             Some(child) => self.node = child,
-            None => self.missing.extend([".", key]),
+            None => self.missing = self.log.trails.extend(self.missing, &[".", key]),
         }
         #[cfg(feature = "trace-fields")]
         super::trace::record(self.place());
@@ -78,7 +78,10 @@ impl<'a> Field<'a> {
         let mut field = self.clone();
         match self.node().and_then(|node| node.items().get(position)) {
             Some(item) => field.node = item,
-            None => drop(write!(field.missing, "[{position}]")),
+            None => {
+                field.missing =
+                    self.log.trails.extend(self.missing, &["[", &position.to_compact_string(), "]"]);
+            }
         }
         field
     }
@@ -88,8 +91,8 @@ impl<'a> Field<'a> {
             (Trust::Unknown(gap), ..) | (Trust::Open(gap), _, false) => State::Unknown(gap),
             (_, Value::Null, _) => State::Absent,
             (_, _, true) => State::Present(self.node),
-            (_, Value::Map(_), false) if self.missing.starts_with('.') => State::Absent,
-            (_, Value::List(_), false) if self.missing.starts_with('[') => State::Absent,
+            (_, Value::Map(_), false) if !self.log.trails.starts_at_item(self.missing) => State::Absent,
+            (_, Value::List(_), false) if self.log.trails.starts_at_item(self.missing) => State::Absent,
             (_, Value::Text(text), false) if text.is_empty() => State::Absent,
             // Its parent is of the wrong type, which whoever reads the value gets reported.
             (_, _, false) => State::Present(self.node),
@@ -121,7 +124,7 @@ impl<'a> Field<'a> {
                 Read::Known(Fact { value: node, origin, place: self.place() })
             }
             State::Present(parent) => {
-                let expected = if self.missing.starts_with('[') { "a list" } else { "a map" };
+                let expected = if self.log.trails.starts_at_item(self.missing) { "a list" } else { "a map" };
                 self.log.report(wrong_type::fault(parent, expected));
                 Read::Unknown
             }

@@ -1,5 +1,4 @@
-use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
+use std::collections::hash_map::Entry;
 
 use crate::finding::{Log, declare_rule};
 use crate::model::Cluster;
@@ -48,7 +47,7 @@ declare_rule! {
 
 fn check(cluster: &Cluster, log: &Log) {
     let mut picker = AddressPicker::new(cluster);
-    let mut holders = BTreeMap::new();
+    let mut holders = rustc_hash::FxHashMap::default();
     for fixed in cluster.addresses.iter().filter(|fixed| !log.has_error_at(&fixed.address.place)) {
         // Without a subnet there is no telling whether two addresses are on the same network.
         let Some(subnet) = cluster.subnets_at(&fixed.subnets).next() else { continue };

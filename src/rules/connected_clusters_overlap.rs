@@ -76,7 +76,7 @@ declare_rule! {
 }
 
 fn check(clusters: &[Cluster], config: &Config, log: &Log) {
-    let mut reported = std::collections::BTreeSet::new();
+    let mut reported = rustc_hash::FxHashSet::default();
     for Connection { how, members, needs_allocation } in connections(clusters, config) {
         for (outer, inner) in overlapping_pairs(members.iter().map(|member| member.range.value)) {
             let (Some(earlier), Some(later)) = (members.get(outer.min(inner)), members.get(outer.max(inner)))

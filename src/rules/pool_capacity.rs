@@ -1,5 +1,7 @@
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashMap;
+
 use crate::config::Config;
 use crate::finding::{Log, declare_rule};
 use crate::model::{Cluster, Demand, Draw};
@@ -82,9 +84,9 @@ declare_rule! {
 
 fn check(clusters: &[Cluster], _: &Config, log: &Log) {
     // By cluster name, so that the same cluster in several folders counts once.
-    let mut draws: BTreeMap<_, BTreeMap<_, Vec<&Draw>>> = BTreeMap::new();
+    let mut draws: FxHashMap<_, BTreeMap<_, Vec<&Draw>>> = FxHashMap::default();
     for cluster in clusters.iter().filter(|cluster| !cluster.draws.is_empty()) {
-        let mut own: BTreeMap<_, Vec<&Draw>> = BTreeMap::new();
+        let mut own: FxHashMap<_, Vec<&Draw>> = FxHashMap::default();
         cluster.draws.iter().for_each(|draw| own.entry(&draw.pool).or_default().push(draw));
         for (pool, own) in own {
             draws.entry(pool).or_default().insert(cluster.qualified_name(), own);

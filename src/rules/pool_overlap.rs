@@ -1,4 +1,4 @@
-use std::collections::BTreeSet;
+use rustc_hash::FxHashSet;
 
 use crate::address::{Interval, overlapping_pairs};
 use crate::finding::{Fault, Log, declare_rule};
@@ -66,7 +66,7 @@ pub(super) fn parts<'a>(pools: impl Iterator<Item = &'a Pool>) -> Vec<Part<'a>> 
 
 /// The later of each overlapping pair first. Exclusions cut an entry in parts, but each pair comes once.
 pub(super) fn clashes<'a>(parts: &[Part<'a>]) -> Vec<(Part<'a>, Part<'a>)> {
-    let mut seen = BTreeSet::new();
+    let mut seen = FxHashSet::default();
     let pairs = overlapping_pairs(parts.iter().map(|(.., part)| *part)).into_iter();
     let pairs = pairs
         .filter_map(|(outer, inner)| Some((*parts.get(outer.max(inner))?, *parts.get(outer.min(inner))?)));

@@ -1,10 +1,13 @@
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::pool_overlap::{Part, clashes, describe};
 use crate::address::Interval;
 use crate::config::Config;
 use crate::finding::{Log, declare_rule};
 use crate::model::{Cluster, PoolUse};
+use crate::order::Order;
 
 declare_rule! {
     /// Two pools on what seems to be one LAN hand out the same address.
@@ -58,8 +61,8 @@ declare_rule! {
 
 fn check(clusters: &[Cluster], _: &Config, log: &Log) {
     let mut lans: BTreeMap<_, Vec<Part>> = BTreeMap::new();
-    let mut owners = BTreeMap::new();
-    let mut users: BTreeMap<_, BTreeSet<usize>> = BTreeMap::new();
+    let mut owners = FxHashMap::default();
+    let mut users: FxHashMap<_, FxHashSet<usize>> = FxHashMap::default();
     for (position, cluster) in clusters.iter().enumerate() {
         for draw in cluster.draws.iter().filter(|_| cluster.listed) {
             users.entry(&draw.pool).or_default().insert(position);
@@ -67,7 +70,9 @@ fn check(clusters: &[Cluster], _: &Config, log: &Log) {
         let lan_of = |pool: &crate::model::Pool| {
             Some((pool.segment.as_ref()?.value, pool.gateway.as_ref().map(|gateway| gateway.value)))
         };
-        let own: BTreeSet<_> = cluster.pools_for(PoolUse::Nodes).filter_map(lan_of).collect();
+        let mut own: Vec<_> = cluster.pools_for(PoolUse::Nodes).filter_map(lan_of).collect();
+        own.order();
+        own.dedup();
         for pool in cluster.pools.iter().filter(|pool| pool.purpose != PoolUse::Pods) {
             if owners.insert(&pool.place, cluster).is_some() {
                 continue;

@@ -13,12 +13,9 @@ use super::slots::{Holds, Slot};
 const SMALL_SUBNET: u8 = 26;
 const DRAWS: u32 = 64;
 
-/// What is left of a pool. A range that covers a whole pool range, as a default /8 does, is not drawn from it.
+/// What is left of a pool.
 pub fn free_space(pool: &Pool, in_use: &[IpNet], reserved: &AddressSet) -> AddressSet {
-    let covers = |range: &IpNet| {
-        range.prefix_len() < pool.prefix_length && pool.cidrs.iter().any(|own| range.contains(&own.0))
-    };
-    let taken: AddressSet = in_use.iter().copied().filter(|range| !covers(range)).collect();
+    let taken: AddressSet = in_use.iter().copied().filter(|range| !pool.is_covered_by(*range)).collect();
     pool.cidrs.iter().map(|range| range.0).collect::<AddressSet>().without(&taken).without(reserved)
 }
 

@@ -1,18 +1,17 @@
 //! Tells what a request brings about from what was wrong before it.
 
-use std::collections::HashMap;
-
 use netfit::engine::Finding;
 use netfit::finding::Severity;
+use rustc_hash::FxHashMap;
 
 pub struct History {
     /// The severity and shortfall of each finding that there was without the request.
-    before: HashMap<String, (Severity, Option<u128>)>,
+    before: FxHashMap<String, (Severity, Option<u128>)>,
 }
 
 impl History {
     pub fn new(findings: &[Finding]) -> Self {
-        let mut before = HashMap::new();
+        let mut before = FxHashMap::default();
         for finding in findings {
             let gravity = (finding.fault.severity, finding.fault.shortfall);
             let worst = before.entry(finding.fingerprint.clone()).or_insert(gravity);

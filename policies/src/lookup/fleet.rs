@@ -1,13 +1,12 @@
 //! Finds the other clusters that could conflict with the incoming object. The core decides whether they do.
 
-use std::collections::HashSet;
-
 use ipnet::IpNet;
 use netfit::address::AddressSet;
 use netfit::config::{Config, RoutingDomain, selects};
 use netfit::model::Cluster;
 use netfit::object::{Object, Place};
 use netfit::providers::{Kind, kind_of};
+use rustc_hash::FxHashSet;
 
 use super::family::{each_reference, is_same};
 use super::{Cause, Lookup, Lookups};
@@ -136,7 +135,7 @@ pub fn neighbours(
         }
     }
 
-    let found: HashSet<_> =
+    let found: FxHashSet<_> =
         networks.iter().map(|one| (one.namespace.as_deref(), &*one.name, &*one.kind)).collect();
     let is_needed = |cluster: &&Object| {
         let mut is_needed = reach.routes_inside_of(cluster);

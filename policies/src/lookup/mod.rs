@@ -10,6 +10,7 @@ pub use failure::{Cause, Failure};
 use netfit::config::Config;
 use netfit::inventory::Inventory;
 use netfit::object::{Object, Text};
+use netfit::order::Order;
 use netfit::providers::{Kind, Role};
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -104,7 +105,7 @@ impl<'a> Lookups<'a> {
         let mut objects: Vec<Object> =
             texts.map(parse_object).collect::<Option<_>>().ok_or_else(unreadable)?;
         // The host's order changes from call to call.
-        objects.sort_unstable_by(|a, b| (&a.namespace, &a.name).cmp(&(&b.namespace, &b.name)));
+        objects.order_by(|a, b| (&a.namespace, &a.name).cmp(&(&b.namespace, &b.name)));
         Ok(objects)
     }
 
