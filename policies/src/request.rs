@@ -1,41 +1,13 @@
 //! The parts of an AdmissionRequest that the policy needs.
 
 use netfit::config::Config;
-use netfit::object::{Object, Text};
-use serde::Deserialize;
-use serde_json::value::RawValue;
+use netfit::object::{Node, Object, Source, Text};
 
 use crate::settings;
-use crate::tree::{Tree, text_at};
+use crate::tree::{self, take, text_at};
 
 /// Kubewarden denies a request whose evaluation takes over a second, so larger ones are not attempted.
 const MOST_MEBIBYTES: usize = 2;
-
-#[derive(Deserialize)]
-struct Payload<'a> {
-    request: Wire,
-    #[serde(borrow)]
-    settings: Option<&'a RawValue>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Wire {
-    operation: String,
-    uid: Option<String>,
-    resource: Option<Tree>,
-    sub_resource: Option<String>,
-    namespace: Option<String>,
-    user_info: Option<User>,
-    dry_run: Option<bool>,
-    object: Option<Tree>,
-    old_object: Option<Tree>,
-}
-
-#[derive(Deserialize)]
-struct User {
-    username: Option<String>,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operation {
@@ -52,15 +24,15 @@ pub struct Target {
     pub group: Text,
     pub version: Text,
     pub resource: Text,
-    pub subresource: String,
+    pub subresource: Text,
 }
 
 #[derive(Debug)]
 pub struct Request {
-    pub uid: String,
+    pub uid: Text,
     pub operation: Operation,
     pub target: Target,
-    pub user: String,
+    pub user: Text,
     pub dry_run: bool,
     pub object: Option<Object>,
     pub old_object: Option<Object>,
@@ -70,45 +42,46 @@ pub fn parse(payload: &[u8]) -> Result<(Request, Config), String> {
     if payload.len() > MOST_MEBIBYTES << 20 {
         return Err(format!("the request is over {MOST_MEBIBYTES} MiB"));
     }
-    let unreadable = |error: &dyn std::fmt::Display| format!("cannot read the request: {error}");
-    let text = str::from_utf8(payload).map_err(|error| unreadable(&error))?;
-    let Payload { request, settings } = serde_json::from_str(text).map_err(|error| unreadable(&error))?;
-    let config = settings::parse(settings.map_or("{}", RawValue::get))
+    let mut payload =
+        tree::parse_bytes(payload).map_err(|cause| format!("cannot read the request: {cause}"))?;
+    let config = settings::read(&take(&mut payload, "settings"))
         .map_err(|cause| format!("cannot read the settings: {cause}"))?;
-    Ok((request.into(), config))
+    Ok((
+        Request::read(take(&mut payload, "request"))
+            .ok_or("cannot read the request: it names no operation")?,
+        config,
+    ))
 }
 
-impl From<Wire> for Request {
-    fn from(wire: Wire) -> Self {
-        let namespace = wire.namespace.filter(|namespace| !namespace.is_empty()).map(Text::from);
-        let in_namespace = |tree: Option<Tree>| {
-            let object = tree?.into_object()?;
-            Some(Object { namespace: namespace.clone().or(object.namespace), ..object })
-        };
-        let (object, uid) = (in_namespace(wire.object), wire.uid.unwrap_or_default());
-        let object_uid = object.as_ref().and_then(|object| text_at(&object.root, "metadata.uid"));
-        let operation = match wire.operation.as_str() {
-            "CREATE" if object_uid == Some(&uid) => Operation::Audit,
+impl Request {
+    fn read(mut request: Node) -> Option<Self> {
+        let (object, old_object) = (take(&mut request, "object"), take(&mut request, "oldObject"));
+        let text = |path| text_at(&request, path).unwrap_or_default();
+        let operation = match request.child("operation")?.as_str()? {
+            "CREATE" if text_at(&object, "metadata.uid") == Some(text("uid")) => Operation::Audit,
             "CREATE" => Operation::Create,
             "UPDATE" => Operation::Update,
-            _ => Operation::Other,
+            "DELETE" | "CONNECT" => Operation::Other,
+            _ => return None,
         };
-        let part =
-            |key| wire.resource.as_ref().and_then(|Tree(resource)| text_at(resource, key)).unwrap_or("");
-        let target = Target {
-            group: part("group").into(),
-            version: part("version").into(),
-            resource: part("resource").into(),
-            subresource: wire.sub_resource.unwrap_or_default(),
+        let in_namespace = |root| {
+            let mut object = Object::new(root, Source::default())?;
+            object.namespace = text_at(&request, "namespace").map(Text::from).or(object.namespace);
+            Some(object)
         };
-        Self {
-            uid,
+        Some(Self {
+            uid: text("uid").into(),
             operation,
-            target,
-            user: wire.user_info.and_then(|user| user.username).unwrap_or_default(),
-            dry_run: wire.dry_run == Some(true),
-            object,
-            old_object: in_namespace(wire.old_object).filter(|_| operation == Operation::Update),
-        }
+            target: Target {
+                group: text("resource.group").into(),
+                version: text("resource.version").into(),
+                resource: text("resource.resource").into(),
+                subresource: text("subResource").into(),
+            },
+            user: text("userInfo.username").into(),
+            dry_run: text("dryRun") == "true",
+            object: in_namespace(object),
+            old_object: in_namespace(old_object).filter(|_| operation == Operation::Update),
+        })
     }
 }

@@ -7,17 +7,28 @@ use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, SeqAccess, Vis
 
 const UNREAD_KEYS: [&str; 2] = ["managedFields", "kubectl.kubernetes.io/last-applied-configuration"];
 
-#[derive(Debug)]
-pub struct Tree(pub Node);
+struct Tree(Node);
 
-impl Tree {
-    pub fn into_object(self) -> Option<Object> {
-        Object::new(self.0, Source::default())
-    }
+pub fn parse(json: &str) -> Result<Node, String> {
+    serde_json::from_str(json).map(|Tree(node)| node).map_err(|error| error.to_string())
+}
+
+pub fn parse_bytes(json: &[u8]) -> Result<Node, String> {
+    parse(str::from_utf8(json).map_err(|error| error.to_string())?)
 }
 
 pub fn parse_object(json: &str) -> Option<Object> {
-    serde_json::from_str::<Tree>(json).ok()?.into_object()
+    Object::new(parse(json).ok()?, Source::default())
+}
+
+pub fn child_mut<'a>(node: &'a mut Node, key: &str) -> Option<&'a mut Node> {
+    let Value::Map(entries) = &mut node.value else { return None };
+    entries.iter_mut().find(|(name, _)| name == key).map(|(_, child)| child)
+}
+
+/// Leaves a null in its place.
+pub fn take(node: &mut Node, key: &str) -> Node {
+    child_mut(node, key).map(std::mem::take).unwrap_or_default()
 }
 
 pub fn text_at<'a>(node: &'a Node, path: &str) -> Option<&'a str> {

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashMap;
+
 use super::identity::fingerprint;
 use crate::config::{Config, Level, WAIVER_ANNOTATION_PREFIX, matches};
 use crate::finding::{Fault, Gap, Severity, Unknown};
@@ -25,7 +27,7 @@ pub struct Unchecked {
 
 pub fn findings(faults: Vec<Fault>, store: &Store, config: &Config) -> Vec<Finding> {
     // Keyed, because a template that several groups share is read once for each.
-    let mut kept: BTreeMap<(Place, String), Fault> = BTreeMap::new();
+    let mut kept: FxHashMap<(Place, String), Fault> = FxHashMap::default();
     for mut fault in faults {
         let blamed = fault.labels().filter(|label| label.blamed).map(|label| &label.place);
         if silenced(fault.rule.id, &mut { blamed }, store, config) {
@@ -46,7 +48,10 @@ pub fn findings(faults: Vec<Fault>, store: &Store, config: &Config) -> Vec<Findi
             kept.insert(key, fault);
         }
     }
-    kept.into_iter().map(|((_, fingerprint), fault)| Finding { fault, fingerprint }).collect()
+    let mut findings: Vec<_> =
+        kept.into_iter().map(|((_, fingerprint), fault)| Finding { fault, fingerprint }).collect();
+    findings.order_by(|a, b| (a.fault.place(), &a.fingerprint).cmp(&(b.fault.place(), &b.fingerprint)));
+    findings
 }
 
 pub fn unchecked(unknowns: Vec<Unknown>, store: &Store, config: &Config) -> Vec<Unchecked> {

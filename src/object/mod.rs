@@ -7,6 +7,7 @@ mod place;
 mod store;
 mod trail;
 
+pub(crate) use json::json_map;
 pub use node::{Node, NodeId, Span, Trust, Value};
 pub use place::{Place, Step, path_text};
 pub use store::{Resolved, Store};

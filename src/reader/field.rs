@@ -142,7 +142,7 @@ impl<'a> Field<'a> {
             return;
         }
         let after_opening = self.node.as_str().and_then(|text| text.split_once("${")).map(|(_, rest)| rest);
-        let in_name = |letter: char| letter.is_alphanumeric() || letter == '_';
+        let in_name = |letter: char| letter.is_ascii_alphanumeric() || letter == '_';
         let variable = after_opening
             .and_then(|rest| rest.split(|letter| !in_name(letter)).find(|word| !word.is_empty()));
         let reason = match variable {

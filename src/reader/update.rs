@@ -4,7 +4,7 @@ use serde_json::Value as Json;
 
 use super::Field;
 use crate::finding::{Fault, Log, Rule};
-use crate::object::{Node, Object, Trust};
+use crate::object::{Node, Object, Trust, json_map};
 use crate::rules::{destructive_update, immutable_field, ineffective_update};
 
 /// One field before and after an update. A provider walks it and says what each change comes to.
@@ -123,7 +123,7 @@ fn without_empties(json: Json) -> Option<Json> {
         }
         Json::Object(map) => {
             let kept = map.into_iter().filter_map(|(key, value)| Some((key, without_empties(value)?)));
-            Some(Json::Object(kept.collect()))
+            Some(json_map(kept))
         }
         scalar => Some(scalar),
     }

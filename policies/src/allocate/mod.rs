@@ -50,7 +50,7 @@ pub fn answer(payload: &[u8], request: &Request, config: &Config, lookups: &Look
     }
 
     // The patch is the difference from the whole object, so this copy leaves nothing out.
-    let mut whole: Json = serde_json::from_slice(payload).unwrap_or_default();
+    let mut whole: Json = str::from_utf8(payload).ok().and_then(|text| text.parse().ok()).unwrap_or_default();
     let mut take = |at| whole.pointer_mut(at).map(Json::take).unwrap_or_default();
     let (object, old_object) = (take("/request/object"), take("/request/oldObject"));
     match (request.operation, record, asked) {

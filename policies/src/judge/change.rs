@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 
 use crate::lookup::Lookups;
 use crate::request::{Operation, Request};
-use crate::tree::text_at;
+use crate::tree::{child_mut, text_at};
 use crate::{Verdict, kinds};
 
 pub struct Change {
@@ -73,10 +73,7 @@ fn replicas(object: &Object) -> Option<i64> {
 }
 
 fn with_replicas(mut object: Object, count: i64) -> Object {
-    if let Value::Map(fields) = &mut object.root.value
-        && let Some((_, Node { value: Value::Map(spec), .. })) =
-            fields.iter_mut().find(|(key, _)| key == "spec")
-    {
+    if let Some(Node { value: Value::Map(spec), .. }) = child_mut(&mut object.root, "spec") {
         spec.retain(|(key, _)| key != "replicas");
         spec.push(("replicas".into(), Value::Number(count.to_string().into()).into()));
     }

@@ -1,9 +1,8 @@
-use std::collections::BTreeSet;
-
 use super::metallb;
 use crate::address::AddressSet;
 use crate::finding::{Gap, Log, declare_rule};
 use crate::model::{Advertisement, Cluster, Pool, PoolUse};
+use crate::order::Order;
 use crate::wording::{all_of, closest};
 
 declare_rule! {
@@ -57,10 +56,13 @@ fn check(cluster: &Cluster, log: &Log) {
         });
         return;
     }
-    let defined: BTreeSet<&str> = pools.iter().map(|pool| pool.name.as_str()).collect();
+    let mut defined: Vec<&str> = pools.iter().map(|pool| pool.name.as_str()).collect();
+    defined.order();
+    defined.dedup();
     let has_placeholder = defined.iter().any(|name| name.contains(['$', '{']));
     let mut is_explained = has_placeholder;
-    for name in named.filter(|name| !has_placeholder && !defined.contains(name.value.as_str())) {
+    for name in named.filter(|name| !has_placeholder && defined.binary_search(&name.value.as_str()).is_err())
+    {
         let only = defined.first().copied().filter(|_| defined.len() == 1);
         let fault = RULE
             .at(

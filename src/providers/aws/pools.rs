@@ -6,6 +6,7 @@ use super::sites::Survey;
 use super::webhook::refuse_both;
 use crate::model::{Cluster, Group};
 use crate::object::Text;
+use crate::order::Order;
 use crate::providers::cluster_api::{cluster_of, references};
 use crate::reader::{Field, Members, Reader};
 use crate::rules::resource_mismatch;
@@ -41,7 +42,7 @@ pub fn read_managed(reader: &Reader, cluster: &mut Cluster, group: &mut Group) {
 }
 
 fn place(group: &mut Group, mut subnets: Vec<usize>) {
-    subnets.sort_unstable();
+    subnets.order();
     subnets.dedup();
     group.place_in(subnets);
 }

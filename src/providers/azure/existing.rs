@@ -56,7 +56,7 @@ fn delegation(request: &Request, record: &Record) -> Option<Fault> {
 pub fn check_location(reader: &Reader, vnet: &Record) {
     let real = vnet.details.text_at("/location");
     let Some(written) = reader.spec().get("location").text().known() else { return };
-    let plain = |location: &str| location.replace(' ', "").to_lowercase();
+    let plain = |location: &str| location.replace(' ', "").to_ascii_lowercase();
     if !real.is_empty() && plain(&real) != plain(written.value) {
         let message =
             format!("the cluster is in {written}, but {} has vnet `{}` in {real}", vnet.file, vnet.name);
@@ -67,10 +67,10 @@ pub fn check_location(reader: &Reader, vnet: &Record) {
 
 /// How many of a subnet's addresses are in use by what does not bear the cluster's name.
 pub fn addresses_of_others(reader: &Reader, subnet: &Record) -> u64 {
-    let cluster = reader.cluster_name().to_lowercase();
+    let cluster = reader.cluster_name().to_ascii_lowercase();
     let marks = [format!("/{cluster}-"), format!("_{cluster}_")];
     let is_foreign = |used: &&Json| {
-        let id = used.text_at("/id").to_lowercase();
+        let id = used.text_at("/id").to_ascii_lowercase();
         !marks.iter().any(|mark| id.contains(mark))
     };
     property(&subnet.details, "ipConfigurations").items_at("").iter().filter(is_foreign).count() as u64

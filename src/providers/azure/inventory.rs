@@ -23,7 +23,7 @@ pub fn property<'a>(resource: &'a Json, key: &str) -> &'a Json {
 }
 
 fn kind_of(resource: &Json) -> Option<&'static str> {
-    let id = resource.text_at("/id").to_lowercase();
+    let id = resource.text_at("/id").to_ascii_lowercase();
     let segments: Vec<&str> = id.split('/').skip(1).step_by(2).collect();
     match segments.as_slice() {
         ["subscriptions", "resourcegroups"] => Some(GROUP),
@@ -76,7 +76,7 @@ fn add(dump: &mut Dump, resource: &Json, kind: &'static str, is_list: bool) -> R
                     continue;
                 };
                 let address = parse_ip(text).map_err(|cause| bad_value(&record.name, text, cause.cause))?;
-                let subnet = property(held, "subnet").text_at("/id").to_lowercase();
+                let subnet = property(held, "subnet").text_at("/id").to_ascii_lowercase();
                 record.addresses.push((vnet_id(&subnet).into(), address));
             }
         }
@@ -95,9 +95,9 @@ fn from_id(kind: &'static str, id: &str) -> Record {
     let segment = |position| Text::from(id.split('/').nth(position).unwrap_or_default());
     Record {
         kind,
-        id: id.to_lowercase().into(),
+        id: id.to_ascii_lowercase().into(),
         name: id.rsplit('/').next().unwrap_or_default().into(),
-        account: segment(2).to_lowercase(),
+        account: segment(2).to_ascii_lowercase(),
         parent: segment(4),
         ..Record::default()
     }
@@ -111,7 +111,7 @@ fn identified(kind: &'static str, resource: &Json) -> Record {
         }
     }
     if record.id.is_empty() {
-        record.id = format!("{}/{}", record.parent, record.name).to_lowercase().into();
+        record.id = format!("{}/{}", record.parent, record.name).to_ascii_lowercase().into();
     }
     record
 }
@@ -120,7 +120,7 @@ fn subnet_of(vnet: &Record, subnet: &Json) -> Result<Record, String> {
     let name = identified(SUBNET, subnet).name;
     Ok(Record {
         kind: SUBNET,
-        id: format!("{}/subnets/{}", vnet.id, name.to_lowercase()).into(),
+        id: format!("{}/subnets/{}", vnet.id, name.to_ascii_lowercase()).into(),
         parent: vnet.id.clone(),
         account: vnet.account.clone(),
         ranges: ranges(&name, subnet)?,

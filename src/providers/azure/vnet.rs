@@ -15,6 +15,7 @@ use crate::finding::{Gap, Unknown};
 use crate::inventory::{Found, JsonExt, NETWORK, Record, SUBNET, View};
 use crate::model::{Blocks, Cluster, Fact, Network, Ranges, Subnet, SubnetRole};
 use crate::object::Text;
+use crate::order::Order;
 use crate::reader::{Field, Reader};
 use crate::rules::resource_mismatch;
 
@@ -117,15 +118,17 @@ impl<'a> Vnet<'a> {
         if let Some(record) = self.record {
             existing::check_location(reader, record);
             network.peers = peerings::listed(self, record, &network);
-            others.extend(self.inventory.children(SUBNET, record).map(|one| (one.name.to_lowercase(), one)));
+            others.extend(
+                self.inventory.children(SUBNET, record).map(|one| (one.name.to_ascii_lowercase(), one)),
+            );
         } else if self.is_absent {
             mistyped_name::check_vnet(reader, request, &self.group, &self.inventory);
         }
         let lists_subnets = self.record.is_some_and(inventory::lists_subnets);
         let found: Vec<_> =
-            subnets.iter().map(|subnet| others.remove(&subnet.name.text.to_lowercase())).collect();
+            subnets.iter().map(|subnet| others.remove(&subnet.name.text.to_ascii_lowercase())).collect();
         let mut others: Vec<&Record> = others.into_values().collect();
-        others.sort_by_key(|record| &record.name);
+        others.order_by_key(|record| &record.name);
         // A subnet whose name is unknown may be any of them.
         if subnets.iter().all(|subnet| subnet.name.is_known) {
             let ranges =
@@ -203,7 +206,7 @@ impl<'a> Vnet<'a> {
         let endpoint = property(&holder.details, "privateEndpoint").text_at("/id");
         let name =
             if endpoint.is_empty() { &holder.name } else { endpoint.rsplit('/').next().unwrap_or_default() };
-        if !name.to_lowercase().starts_with(owner.text.to_lowercase().as_str()) {
+        if !name.to_ascii_lowercase().starts_with(owner.text.to_ascii_lowercase().as_str()) {
             let message = format!("{address} is already held by `{name}`, according to {}", holder.file);
             let fault = resource_mismatch::RULE.at(address, message).label("in use").error_if(owner.is_known);
             reader.report(

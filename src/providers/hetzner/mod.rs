@@ -29,14 +29,21 @@ const fn built_in(group: &'static str, name: &'static str, role: Role) -> Kind {
     Kind { group, name, versions: &["v1"], role, update: None }
 }
 
+/// The policy never sees a Deployment, so it is built without their readers.
+const WORKLOAD: Role = if cfg!(feature = "authoring") {
+    Role::AddonIf(workload::is_known, workload::read)
+} else {
+    Role::Support
+};
+
 pub static PROVIDER: Provider = Provider {
     id: ID,
     kinds: &[
         own(CLUSTER, Role::Infrastructure(cluster::read), Some(update::cluster)),
         own("HCloudMachine", Role::Machine(machines::read_cloud), Some(update::machine)),
         own("HetznerBareMetalMachine", Role::Machine(machines::read_bare_metal), None),
-        built_in("apps", "Deployment", Role::AddonIf(workload::is_known, workload::read)),
-        built_in("apps", "DaemonSet", Role::AddonIf(workload::is_known, workload::read)),
+        built_in("apps", "Deployment", WORKLOAD),
+        built_in("apps", "DaemonSet", WORKLOAD),
         built_in("", "Secret", Role::Support),
         built_in("", "ConfigMap", Role::Support),
     ],

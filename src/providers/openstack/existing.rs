@@ -10,6 +10,7 @@ use crate::address::parse_cidr;
 use crate::inventory::{NETWORK, Record, SUBNET};
 use crate::model::{Action, Blocks, Cluster, Fact, Lifecycle, Network, Origin, Ranges, Subnet, SubnetRole};
 use crate::object::{Node, Place, Text};
+use crate::order::Order;
 use crate::rules::resource_mismatch;
 
 const LISTS: &str = "`openstack network list --long -f json` and `openstack subnet list --long -f json`";
@@ -130,7 +131,7 @@ impl Attachment<'_> {
         let id = network.identity.as_deref().unwrap_or_default();
         let mut children: Vec<&Record> =
             lookup.view.all(SUBNET).filter(|subnet| subnet.parent == id).collect();
-        children.sort_by_key(|subnet| (&subnet.id, subnet.details.get("allocation_pools").is_none()));
+        children.order_by_key(|subnet| (&subnet.id, subnet.details.get("allocation_pools").is_none()));
         children.dedup_by_key(|subnet| &subnet.id);
         let expected = lookup.by_id(NETWORK, id).and_then(subnet_ids).map(|ids| ids.len());
         let is_complete = match expected {

@@ -118,10 +118,9 @@ fn check_ports(reader: &Reader, rule: &Field) {
     let (low, high) = (low.known(), high.known());
     let Some(first) = low.as_ref().or(high.as_ref()) else { return };
     let protocol = rule.get("protocol");
-    let has_ports = protocol
-        .text()
-        .value()
-        .is_some_and(|name| ["tcp", "udp", "sctp", "6", "17", "132"].contains(&name.to_lowercase().as_str()));
+    let has_ports = protocol.text().value().is_some_and(|name| {
+        ["tcp", "udp", "sctp", "6", "17", "132"].contains(&name.to_ascii_lowercase().as_str())
+    });
     let fault = if let Some(port) = low.iter().chain(&high).find(|port| !(1..=65535).contains(&port.value)) {
         // Some clients spell "any ICMP type" as -1.
         invalid(port, format!("{port} is not a port"), "Neutron takes 1 to 65535.").error_if(has_ports)

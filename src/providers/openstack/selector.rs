@@ -118,7 +118,7 @@ impl<'a> Selector<'a> {
     }
 
     pub fn id(&self) -> Option<Text> {
-        self.id.name().filter(|id| id.is_known).map(|id| id.text.to_lowercase().into())
+        self.id.name().filter(|id| id.is_known).map(|id| id.text.to_ascii_lowercase().into())
     }
 
     pub fn name(&self) -> Option<Name<'a>> {

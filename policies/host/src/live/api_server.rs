@@ -91,7 +91,7 @@ impl ApiServer {
     fn write_kubeconfig(&self, name: &str, token: &str) {
         let config = json!({
             "apiVersion": "v1", "kind": "Config", "current-context": name,
-            "clusters": [{"name": name, "cluster": {"server": self.url, "certificate-authority": self.file("tls.crt")}}],
+            "clusters": [{"name": name, "cluster": {"server": self.url, "tls-server-name": "127.0.0.1", "certificate-authority": self.file("tls.crt")}}],
             "users": [{"name": name, "user": {"token": token}}],
             "contexts": [{"name": name, "context": {"cluster": name, "user": name}}],
         });

@@ -11,8 +11,12 @@ pub fn check(api: &ApiServer, alder: &Family) {
         let mut command = api.command(path_from("KWCTL"));
         run(command.env("KUBECONFIG", api.file(account)).args(arguments.split_whitespace()).arg(path), "")
     };
-    let package =
-        kwctl("nobody", "scaffold artifacthub --metadata-path", in_repository("policies/metadata.yml"));
+    fs::copy(in_repository("policies/questions-ui.yml"), api.file("questions.yml")).unwrap();
+    let package = kwctl(
+        "nobody",
+        "scaffold artifacthub --questions-path questions.yml --metadata-path",
+        in_repository("policies/metadata.yml"),
+    );
     assert!(
         package.contains("displayName: netfit") && package.contains("kubewarden/questions-ui"),
         "{package}"

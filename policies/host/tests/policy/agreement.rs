@@ -86,7 +86,7 @@ fn all_three_surfaces_agree() {
 
     let mut rules = BTreeSet::new();
     for ((object, verdict), report) in objects.iter().zip(verdicts.lines()).zip(reports.lines()) {
-        let mut command = Command::new(path_from("NETFIT"));
+        let mut command = Command::new(path_from("NETFIT_BIN"));
         let printed = output(command.args(["check", "--format", "json", "-"]).current_dir(&project), object);
         let cli = reported(str::from_utf8(&printed.stdout).unwrap());
         let verdict: Verdict = serde_json::from_str(verdict).unwrap();

@@ -142,7 +142,7 @@ pub fn referenced_subnet(reader: &Reader, cluster: &mut Cluster, reference: &Fie
         (subnet.role, subnet.limits) = (SubnetRole::Workers, &ranges::UNGUARDED_SUBNET);
         return Some(found);
     }
-    let wanted = id.text().value()?.to_lowercase();
+    let wanted = id.text().value()?.to_ascii_lowercase();
     let is_it = |subnet: &Subnet| subnet.identity.as_deref() == Some(&wanted);
     cluster.subnets.iter().position(is_it).or_else(|| add_existing(reader, cluster, &id, &wanted))
 }
