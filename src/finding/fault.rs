@@ -173,8 +173,13 @@ impl Fault {
         self
     }
 
-    pub fn fix(self, title: impl Into<String>, edits: impl Into<Vec<Edit>>) -> Self {
-        if SHOWS_FIXES { self.remedy(Remedy { title: title.into(), edits: edits.into() }) } else { self }
+    /// `make` gives the fix's title and its edits, and is called only where fixes are shown.
+    pub fn fix<T: Into<String>, E: Into<Vec<Edit>>>(self, make: impl FnOnce() -> (T, E)) -> Self {
+        if !SHOWS_FIXES {
+            return self;
+        }
+        let (title, edits) = make();
+        self.remedy(Remedy { title: title.into(), edits: edits.into() })
     }
 
     pub fn remedy(mut self, remedy: Remedy) -> Self {
@@ -190,6 +195,6 @@ impl Fault {
             return self;
         }
         let edit = Edit::set(self.place(), value.to_string());
-        self.fix(format!("write {value}"), [edit])
+        self.fix(|| (format!("write {value}"), [edit]))
     }
 }

@@ -62,7 +62,7 @@ impl<'a> Relocator<'a> {
         let block = self.relocate(subnet, range);
         match block.and_then(|block| Some((block, write(self.cluster, &range.place, &block)?))) {
             Some((block, edit)) => {
-                fault.fix(format!("give `{}` the free block {block}", subnet.name), [edit])
+                fault.fix(|| (format!("give `{}` the free block {block}", subnet.name), [edit]))
             }
             None => fault,
         }
@@ -131,7 +131,7 @@ impl<'a> AddressPicker<'a> {
         // A webhook tests the address against the written ranges, so those must be the real ones too.
         let ranges = write_observed_ranges(self.cluster).filter(|_| fixed.webhook_checked);
         let edits: Vec<Edit> = ranges.into_iter().flat_map(|remedy| remedy.edits).chain([edit]).collect();
-        fault.fix(format!("use the free address {address}"), edits)
+        fault.fix(|| (format!("use the free address {address}"), edits))
     }
 }
 
@@ -196,7 +196,7 @@ pub fn offer_resized_cluster_range(
         .filter(|grown| !taken.overlaps(*grown) && CLUSTER_SPACE.iter().any(|space| space.contains(grown)));
     match in_place.or_else(|| cluster_range(&taken, range.value.family(), prefix)) {
         Some(block) => {
-            fault.fix(format!("use the free range {block}"), [Edit::set(range, block.to_string())])
+            fault.fix(|| (format!("use the free range {block}"), [Edit::set(range, block.to_string())]))
         }
         None => fault,
     }

@@ -50,7 +50,7 @@ impl<'a> Lookups<'a> {
     }
 
     fn call(&self, operation: &str, kind: &str, query: &Json) -> Lookup<String> {
-        let answer = (self.host)(operation, &query.to_string());
+        let answer = (self.host)(operation, &serde_json::to_string(query).unwrap_or_default());
         let bytes = answer.map_err(|message| Failure::from_host(kind, &message))?;
         String::from_utf8(bytes).map_err(|_| Failure::new(kind, Cause::Other))
     }

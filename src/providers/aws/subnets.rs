@@ -170,7 +170,7 @@ fn check_new(vpc: &Vpc, site: &Site, entry: &Field) {
                 format!("the ipv6CidrBlock of `{name}` is ignored without isIpv6"),
             )
             .help("The subnet is made with IPv4 alone.");
-        reader.report(fault.fix("set isIpv6", [Edit::set(&flag, true)]));
+        reader.report(fault.fix(|| ("set isIpv6", [Edit::set(&flag, true)])));
     }
     if let Some(zone) = &site.zone {
         is_in_region(reader, zone);

@@ -30,7 +30,7 @@ pub fn compare(reader: &Reader, request: &Request, record: &Record) -> Blocks {
         );
         let fault = resource_mismatch::RULE.at(&field, message).label("not its real range").warning();
         let help = "It exists already, so the written range has no effect. Write the real one.";
-        reader.report(fault.help(help).fix("write the real ranges", [real_ranges(request, record)]));
+        reader.report(fault.help(help).fix(|| ("write the real ranges", [real_ranges(request, record)])));
     }
     if let Some(fault) = delegation(request, record) {
         reader.report(fault);

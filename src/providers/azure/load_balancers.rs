@@ -198,7 +198,7 @@ fn read_private_parts(
             let fault = load_balancer_invalid::RULE
                 .at(&field, format!("{key} is set, but the API load balancer is public"))
                 .context(&network.get("apiServerLB.type"), "public")
-                .fix(format!("remove {key}"), [Edit::remove(&field)]);
+                .fix(|| (format!("remove {key}"), [Edit::remove(&field)]));
             refuse(reader, fault, "Remove it, or set apiServerLB.type to Internal.");
         }
     }

@@ -161,7 +161,7 @@ pub fn named_subnet(reader: &Reader, cluster: &mut Cluster, field: &Field, are_k
     let known = own.chain(network.foreign_subnets.iter().map(|(name, _)| name.as_str()));
     let mut fault = unresolved_reference::RULE.at(field, message).error_if(listed.is_some());
     if let Some(meant) = closest(text, known.clone()) {
-        fault = fault.fix(format!("write {meant}"), [Edit::set(field, meant)]);
+        fault = fault.fix(|| (format!("write {meant}"), [Edit::set(field, meant)]));
     }
     reader.report(fault.help(format!("{}{help}", did_you_mean(text, known))));
     None

@@ -85,7 +85,7 @@ fn clash_with_added(reader: &Reader, rules: &Field, rule: &Field, priority: i64)
         rules.items().flat_map(|rule| rule.get("priority").int().value()).collect();
     let free = (2202..).find(|free| !taken.contains(free))?;
     let fault = security_rule_invalid::RULE.at(&field, message).error_if(port.is_some());
-    Some(fault.fix(format!("write {free}"), [Edit::set(&field, free)]))
+    Some(fault.fix(|| (format!("write {free}"), [Edit::set(&field, free)])))
 }
 
 fn check_addresses_and_ports(reader: &Reader, rule: &Field) {

@@ -36,13 +36,14 @@ pub fn read_cluster(reader: &Reader, cluster: &mut Cluster) {
     if mode.flag().value() == Some(false) {
         let fault =
             missing_field::RULE.at(&list, format!("no subnet has `region: {}` written", vpc.region.text));
-        let fault =
-            fix.into_iter().fold(fault.also(&mode, "needs one"), |fault, edit| fault.fix(&title, [edit]));
+        let fault = fix
+            .into_iter()
+            .fold(fault.also(&mode, "needs one"), |fault, edit| fault.fix(|| (&title, [edit])));
         // The webhook checks this only on create.
         refuse(reader, fault.error_if(!reader.is_live()), "Write the region in the nodes' subnet.");
     } else if let Some((entry, edit)) = unplaced.zip(fix) {
         let message = format!("subnet `{}` has no region written, so GKE is not told of it", entry.name.text);
-        let fault = ignored_field::RULE.at(&entry.field.get("region"), message).fix(title, [edit]);
+        let fault = ignored_field::RULE.at(&entry.field.get("region"), message).fix(|| (title, [edit]));
         reader.report(fault.help("It is created, but the nodes go in the network's automatic subnet."));
     }
 }
@@ -121,7 +122,7 @@ fn own_range(reader: &Reader, network: &Field, key: &str, length: u8) -> Blocks 
             let fault = ignored_field::RULE
                 .at(&field, format!("the {key} range is dropped, since useIPAliases is not true"))
                 .also(&aliases, "not true")
-                .fix("set useIPAliases", [Edit::set(&aliases, true)]);
+                .fix(|| ("set useIPAliases", [Edit::set(&aliases, true)]));
             reader.report(fault.help("GKE chooses a range of its own instead."));
             Blocks::unknown()
         }

@@ -37,7 +37,7 @@ pub fn read_cloud(reader: &Reader, cluster: &mut Cluster, group: &mut Group) {
             .at(&public, "enableIPv4 is false, but the cluster has no private network")
             .context(&owner.spec().get("hcloudNetwork.enabled"), "no private network")
             .help("The provider gives these servers a public IPv4 address anyway.")
-            .fix("remove enableIPv4", [Edit::remove(&public)]);
+            .fix(|| ("remove enableIPv4", [Edit::remove(&public)]));
         reader.report(fault.warning());
     }
 }

@@ -33,7 +33,7 @@ pub fn read(reader: &Reader, cluster: &mut Cluster) -> Option<Fact<Text>> {
         let fault = missing_field::RULE
             .at(&enabled, "hcloudNetwork does not say whether it is enabled")
             .help("The schema requires `enabled` once the block is written.")
-            .fix("enable the network", [Edit::set(&enabled, true)]);
+            .fix(|| ("enable the network", [Edit::set(&enabled, true)]));
         reader.report(fault.refused());
     }
     if id.is_mentioned() {
@@ -102,7 +102,7 @@ fn refuse_ranges_beside(reader: &Reader, block: &Field, id: &Field) {
         .at(first, format!("hcloudNetwork has an id as well as {}", all_of(&keys)))
         .also(id, "adopts an existing network")
         .help("An existing network brings its own ranges and zone. Keep either the id or those fields.")
-        .fix("keep only the id", fields.iter().map(Edit::remove).collect::<Vec<_>>());
+        .fix(|| ("keep only the id", fields.iter().map(Edit::remove).collect::<Vec<_>>()));
     reader.report(fields.iter().fold(fault, |fault, field| fault.also(field, "")).refused());
 }
 
@@ -114,7 +114,7 @@ fn report_missing_id(reader: &Reader, view: &View, network: &Network, file: &str
     let name = reader.object.name.as_str();
     let meant = view.find(NETWORK, &|record| Some(record.name == name || is_owned_by(record, name)));
     if let Some(id) = meant.one().and_then(|record| record.id.parse::<i64>().ok()) {
-        fault = fault.fix(format!("write {id}"), [Edit::set(&network.place, id)]);
+        fault = fault.fix(|| (format!("write {id}"), [Edit::set(&network.place, id)]));
     }
     reader.report(fault);
 }

@@ -82,7 +82,7 @@ pub fn check_against_network(reader: &Reader, locations: &[Fact<&str>], zone: &F
     let mut fault = outside(first, own, zone);
     if zoned().all(|(_, other)| other == own) && !matches!(zone.origin, Origin::Inventory(_)) {
         fault.related.iter_mut().for_each(|label| label.blamed = true);
-        fault = fault.fix(format!("put the network in {own}"), [Edit::set(zone, own)]);
+        fault = fault.fix(|| (format!("put the network in {own}"), [Edit::set(zone, own)]));
     }
     reader.report(strays().fold(fault, |fault, (location, own)| fault.also(location, format!("in {own}"))));
 }

@@ -152,7 +152,7 @@ pub fn has_one_identifier(reader: &Reader, field: &Field) -> bool {
         conflicting_fields::RULE
             .at(&name, "a reference has both an id and a name")
             .also(&id, "the id")
-            .fix("keep the id", [Edit::remove(&name)])
+            .fix(|| ("keep the id", [Edit::remove(&name)]))
     } else if !id.is_mentioned() && !name.is_mentioned() && id.is_absent() && name.is_absent() {
         missing_field::RULE.at(field, "a reference has neither an id nor a name")
     } else {

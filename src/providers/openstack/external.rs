@@ -113,12 +113,12 @@ fn check_disabled(reader: &Reader, switch: &Fact<bool>, named: Option<Selector>)
         let remedy =
             format!("Write {}: {off}.", Version::of(reader).path(&reader.spec(), spec::USES_FLOATING_IP));
         let fault = refuse(floating.place.clone(), "the API gets", &remedy);
-        reader.report(fault.fix("turn the floating IP off", [Edit::set(&floating, off)]));
+        reader.report(fault.fix(|| ("turn the floating IP off", [Edit::set(&floating, off)])));
     }
     let bastion = spec::field(reader, spec::BASTION_IP);
     if bastion.is_set() {
         let fault = refuse(bastion.place(), "the bastion names", "Remove it.");
-        reader.report(fault.fix("remove the floating IP", [Edit::remove(&bastion)]));
+        reader.report(fault.fix(|| ("remove the floating IP", [Edit::remove(&bastion)])));
     }
     if let Some(named) = named {
         let fault = ignored_field::RULE

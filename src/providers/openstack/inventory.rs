@@ -5,6 +5,7 @@ use std::net::IpAddr;
 
 use crate::address::{AddressSet, Interval, parse_cidr, parse_ip};
 use crate::inventory::{Dump, Importer, Json, JsonExt, NETWORK, Record, SUBNET};
+use crate::object::json_map;
 
 pub const ROUTER: &str = "router";
 const PORT: &str = "port";
@@ -60,7 +61,7 @@ fn record(kind: &'static str, item: &Json) -> Result<Record, String> {
         let name = COLUMNS.iter().find(|(title, _)| title == key).map_or(key.as_str(), |(_, name)| name);
         (name.to_owned(), structured(name, value))
     };
-    let details: Json = item.as_object().into_iter().flatten().map(renamed).collect();
+    let details = json_map(item.as_object().into_iter().flatten().map(renamed));
     let (id, name) = (details.text_at("/id"), details.text_at("/name"));
     if id.is_empty() {
         return Err(format!("the {kind} `{name}` has no id"));
@@ -81,7 +82,7 @@ fn structured(name: &str, value: &Json) -> Json {
         "allocation_pools" => {
             let pool = |part: &str| {
                 let (start, end) = part.split_once('-').unwrap_or((part, part));
-                Json::from_iter([("start", start), ("end", end)])
+                serde_json::json!({"start": start, "end": end})
             };
             parts(',').map(pool).collect()
         }

@@ -145,7 +145,9 @@ impl<'a> Lookup<'a> {
         {
             Some(meant) => {
                 let edit = Edit::set(&selector.filter.get("name"), meant);
-                fault.help(format!("Did you mean `{meant}`? {STUCK}")).fix(format!("write {meant}"), [edit])
+                fault
+                    .help(format!("Did you mean `{meant}`? {STUCK}"))
+                    .fix(|| (format!("write {meant}"), [edit]))
             }
             None => fault.help(format!("{STUCK} The file lists {}.", all_of(names()))),
         }

@@ -86,7 +86,7 @@ impl<'a> Selector<'a> {
                 .at(filter, "a reference has both an id and a filter")
                 .also(id, "the id")
                 .help("The schema allows only one of them.")
-                .fix("keep only the id", [Edit::remove(filter)])
+                .fix(|| ("keep only the id", [Edit::remove(filter)]))
         } else if let Some(id_text) = id.name() {
             if !id_text.is_known || is_uuid(id_text.text) {
                 return true;
@@ -99,11 +99,11 @@ impl<'a> Selector<'a> {
         } else if !id.is_absent() || !filter.get("name").is_absent() {
             return false;
         } else if let bare @ [first, ..] = terms(field).as_slice() {
-            let moved: Json = bare.iter().map(|term| (term.key, Json::from(term.node))).collect();
+            let moved = || bare.iter().map(|term| (term.key, Json::from(term.node))).collect::<Json>();
             missing_field::RULE
                 .at(first.node, format!("`{}` stands directly in a reference", first.key))
                 .help("The schema takes only `id` or `filter` here. Put it under `filter`.")
-                .fix("move it under filter", [Edit::set(field, Json::from_iter([("filter", moved)]))])
+                .fix(|| ("move it under filter", [Edit::set(field, Json::from_iter([("filter", moved())]))]))
         } else {
             missing_field::RULE
                 .at(field, "a reference has neither an id nor a filter with a key")

@@ -128,7 +128,7 @@ fn add_eks_block(vpc: &Vpc, wanted: &mut Blocks) {
         let fault = RULE
             .at(&block, format!("secondaryCidrBlock {block} is not among vpc.secondaryCidrBlocks"))
             .also(&list, "only these are added")
-            .fix("list it", [Edit::append(&list, entry)]);
+            .fix(|| ("list it", [Edit::append(&list, entry)]));
         refuse(reader, fault, "List it there too.");
         wanted.complete = false;
     }

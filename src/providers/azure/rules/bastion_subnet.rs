@@ -56,7 +56,7 @@ pub fn check(reader: &Reader, request: &Request, subnet: Option<&Subnet>) {
             let fault =
                 RULE.at(&request.ranges_field(), format!("the bastion subnet {range} is smaller than /26"));
             let edit = Edit::set(range, wider.trunc().to_string());
-            let fault = fault.warning().fix(format!("write {}", wider.trunc()), [edit]);
+            let fault = fault.warning().fix(|| (format!("write {}", wider.trunc()), [edit]));
             reader.report(
                 fault.help("Azure documents /26 as the least for a new bastion, and it cannot grow later."),
             );

@@ -118,7 +118,8 @@ impl<'a> Suspects<'a> {
         } else {
             "beside it"
         };
-        let fault = RULE.at(&field, message).label("would be created").fix(format!("write {meant}"), edits);
+        let fault =
+            RULE.at(&field, message).label("would be created").fix(|| (format!("write {meant}"), edits));
         let fault = misfit.into_iter().fold(fault, |fault, range| fault.also(range, "not free"));
         let help = format!(
             "As it is, the provider creates a subnet with {}, {outcome}.",

@@ -60,7 +60,7 @@ pub fn check(reader: &Reader, vpc: &Vpc, range: &Fact<IpNet>) {
         .context(&mode, "true unless it says false")
         .help("GCP refuses the subnet in such a network. Choose another range, or use a network in custom mode.");
     if vpc.exists != Some(true) && !vpc.is_default() {
-        fault = fault.fix("create the network in custom mode", [Edit::set(&mode, false)]);
+        fault = fault.fix(|| ("create the network in custom mode", [Edit::set(&mode, false)]));
     }
     reader.report(fault.error_if(vpc.mode == Mode::Auto));
 }

@@ -47,7 +47,7 @@ pub fn add(vpc: &Vpc, cluster: &mut Cluster, spec: &Spec) {
             let fault = ignored_field::RULE
                 .at(&subnets, "a PowerVS load balancer's own subnets are ignored")
                 .help("The provider attaches it to all of the cluster's VPC subnets. List only those it should use.");
-            reader.report(fault.fix("remove the list", [Edit::remove(&subnets)]));
+            reader.report(fault.fix(|| ("remove the list", [Edit::remove(&subnets)])));
         }
     }
 }
@@ -65,7 +65,7 @@ fn check_listeners(reader: &Reader, source: &Source) {
             .at(&port, format!("an additional listener is on {port}, the API server's port"))
             .help("The provider adds that listener itself, and will not create the load balancer. Remove this one.")
             .error_if(!is_likely)
-            .fix("remove the listener", [Edit::remove(&listener)]);
+            .fix(|| ("remove the listener", [Edit::remove(&listener)]));
         reader.report(api.iter().fold(fault, |fault, api| fault.context(api, "the API server's port")));
     }
 }

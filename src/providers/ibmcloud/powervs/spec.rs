@@ -113,7 +113,7 @@ fn check_virtual_ip(reader: &Reader, spec: &Spec) {
     let gateway = &spec.gateway.field;
     if gateway.is_set() {
         let fault = conflicting_fields::RULE.at(gateway, "the VirtualIP topology takes no transitGateway");
-        refuse(fault.fix("remove transitGateway", [Edit::remove(gateway)]));
+        refuse(fault.fix(|| ("remove transitGateway", [Edit::remove(gateway)])));
     }
 }
 
@@ -133,7 +133,7 @@ pub fn require_sources(reader: &Reader, spec: &Spec) {
                 .at(&field, format!("the LoadBalancer topology needs {path}"))
                 .help("The object is admitted, but never becomes ready. Give it a type: Provision or Reference.");
             let fix = path.contains('.').then(|| Edit::set(&field.get("type"), "Provision"));
-            reader.report(fix.into_iter().fold(fault, |fault, edit| fault.fix("provision it", [edit])));
+            reader.report(fix.into_iter().fold(fault, |fault, edit| fault.fix(|| ("provision it", [edit]))));
         }
     }
 }

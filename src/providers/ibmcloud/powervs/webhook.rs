@@ -71,7 +71,7 @@ fn check_location(reader: &Reader, spec: &Spec) {
             .at(&routing, format!("local routing cannot join the zone {zone} to the VPC region {region}"))
             .also(&zone, "the PowerVS zone")
             .also(&region, "the VPC region")
-            .fix("route globally", [global]);
+            .fix(|| ("route globally", [global]));
         refuse(reader, fault, "Route globally, or put the VPC in the zone's own region.");
     }
 }

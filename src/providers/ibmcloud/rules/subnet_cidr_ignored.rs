@@ -49,6 +49,6 @@ pub fn check(reader: &Reader, subnet: &Field) {
             "A new subnet gets a /24 of the cloud's choosing. To choose the range, create the subnet yourself \
              and refer to it by id.",
         );
-        reader.report(fault.fix("remove cidr", [Edit::remove(&field)]));
+        reader.report(fault.fix(|| ("remove cidr", [Edit::remove(&field)])));
     }
 }

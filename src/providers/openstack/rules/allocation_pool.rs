@@ -71,7 +71,7 @@ fn read_pool(reader: &Reader, pool: &Field, subnet: &Subnet) -> Option<Interval>
         report(
             Interval::new(last, first)
                 .into_iter()
-                .fold(fault, |fault, to| fault.fix("swap them", rewrite(to))),
+                .fold(fault, |fault, to| fault.fix(|| ("swap them", rewrite(to)))),
         );
         return None;
     };
@@ -92,7 +92,7 @@ fn read_pool(reader: &Reader, pool: &Field, subnet: &Subnet) -> Option<Interval>
         usable
             .intersection(addresses)
             .into_iter()
-            .fold(fault, |fault, to| fault.fix(format!("use {to}"), rewrite(to))),
+            .fold(fault, |fault, to| fault.fix(|| (format!("use {to}"), rewrite(to)))),
     );
     None
 }

@@ -51,9 +51,8 @@ pub fn fault(selector: &Selector, id: Option<&str>) -> Fault {
         .at(&selector.filter, format!("the load balancer's subnet `{}` is given by a filter", selector.title()))
         .help("The controller matches these subnets by id alone, so the cluster never becomes ready. Write the id.");
     match id {
-        Some(id) => {
-            fault.fix(format!("write id: {id}"), [Edit::set(&selector.field, Json::from_iter([("id", id)]))])
-        }
+        Some(id) => fault
+            .fix(|| (format!("write id: {id}"), [Edit::set(&selector.field, Json::from_iter([("id", id)]))])),
         None => fault,
     }
 }
