@@ -4,8 +4,7 @@ MODULE := ../dist/netfit-policy.wasm
 TARGET := $(or $(CARGO_TARGET_DIR),../target)
 BUILT := $(TARGET)/wasm32-unknown-unknown/wasm
 WASM := --package netfit-policy --target wasm32-unknown-unknown
-# What rustc emits by default. wasm-opt must be told, since a stripped module no longer says.
-WASM_FEATURES := bulk-memory multivalue mutable-globals nontrapping-float-to-int reference-types sign-ext
+SMALLEST := $(foreach crate,netfit netfit-policy,--config 'profile.wasm.package.$(crate).opt-level="z"')
 HOST := --manifest-path host/Cargo.toml
 # The providers' CRDs, as JSON or YAML files in one folder.
 CRDS ?= ../../shared/crds
@@ -14,11 +13,13 @@ LIVE := POLICY_SERVER=$(abspath $(POLICY_SERVER)) KWCTL=$(abspath $(KWCTL)) CRDS
 
 .PHONY: build lint test e2e bench generate artifacthub
 
-# policy-server reads the metadata from a custom section, which wasm-opt would drop, so it goes on last.
+# Tuned for size. SIMD makes each copy of a struct shorter, and the module keeps the section that tells
+# wasm-opt its features. The stack comes first in memory, so nothing lives at the lowest addresses.
+# The metadata goes on last, since wasm-opt would drop it.
 build:
-	cargo build $(WASM) --profile wasm --lib
-	../scripts/need wasm-opt -- wasm-opt -Os $(addprefix --enable-,$(WASM_FEATURES)) \
-		$(BUILT)/netfit_policy.wasm -o $(BUILT)/optimised.wasm
+	cargo rustc $(WASM) --profile wasm --lib --crate-type cdylib $(SMALLEST) -- -Ctarget-feature=+simd128 -Cstrip=none
+	../scripts/need wasm-opt -- wasm-opt --strip-debug --strip-producers --low-memory-unused \
+		--flatten --rereloop -Oz -Oz --gufa -Oz $(BUILT)/netfit_policy.wasm -o $(BUILT)/optimised.wasm
 	mkdir -p $(dir $(MODULE))
 	cargo run --package netfit-policy --example annotate -- metadata.yml README.md $(BUILT)/optimised.wasm $(MODULE)
 
@@ -30,8 +31,8 @@ lint:
 # Needs the npm tarball in ../dist, to compare the three surfaces.
 test: build
 	cargo test --package netfit-policy --test deployment
-	cargo build --package netfit --bin netfit
-	NETFIT=$(abspath $(TARGET))/debug/netfit cargo test $(HOST)
+	$(if $(NETFIT_BIN),,cargo build --package netfit --bin netfit)
+	NETFIT_BIN=$(or $(NETFIT_BIN),$(abspath $(TARGET))/debug/netfit) cargo test $(HOST)
 
 e2e: build
 	$(if $(and $(POLICY_SERVER),$(KWCTL)),,$(error Give the paths of both programs: POLICY_SERVER=... KWCTL=...))
@@ -39,7 +40,7 @@ e2e: build
 
 bench: build
 	$(if $(POLICY_SERVER),,$(error Give the path of the program: POLICY_SERVER=...))
-	cargo build $(WASM) --profile wasm --example do-nothing
+	cargo build $(WASM) --profile wasm $(SMALLEST) --example do-nothing
 	cargo run --package netfit-policy --example annotate -- metadata.yml README.md \
 		$(BUILT)/examples/do_nothing.wasm $(BUILT)/baseline.wasm
 	BASELINE=$(abspath $(BUILT))/baseline.wasm $(LIVE) cargo bench $(HOST) --profile dev --bench latency
