@@ -8,7 +8,7 @@
   pass_filenames: false
 - id: netfit-changed
   name: netfit (changed files)
-  description: Checks the networks of the Cluster API clusters in the files that a commit changes.
+  description: Checks the networks of the Cluster API clusters in the files that a commit changes. Not for kustomize bases, whose overlays it does not see.
   entry: netfit check
   language: rust
   files: \.ya?ml$

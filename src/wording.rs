@@ -41,7 +41,7 @@ pub fn count(number: impl Into<u128>, noun: &str) -> String {
 /// The candidate that `typed` is most likely a slip for.
 pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let typed = typed.to_ascii_lowercase();
-    let tolerated = (typed.len() / 4).clamp(1, 3);
+    let tolerated = (typed.len() / 4).clamp(1, 3).min(typed.len() / 2);
     candidates
         .into_iter()
         .filter(|candidate| candidate.len().abs_diff(typed.len()) <= tolerated)

@@ -15,18 +15,14 @@ requests! {
         pub files: Vec<File>,
         /// The same objects before an update.
         #[serde(default)]
-        #[cfg_attr(feature = "typescript", ts(as = "Option<_>", optional))]
         pub previous: Vec<File>,
         /// The JSON output of a cloud's CLI. A path that the configuration names takes its binding.
         #[serde(default)]
-        #[cfg_attr(feature = "typescript", ts(as = "Option<_>", optional))]
         pub inventories: Vec<File>,
         /// Values for `${NAME}`, on top of the configuration's.
         #[serde(default)]
-        #[cfg_attr(feature = "typescript", ts(as = "Option<_>", optional))]
         pub variables: BTreeMap<String, String>,
         #[serde(default)]
-        #[cfg_attr(feature = "typescript", ts(as = "Option<_>", optional))]
         pub config: Config,
     }
 }

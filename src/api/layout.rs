@@ -30,7 +30,7 @@ answers! {
         pub origin_note: Option<String>,
         pub first: Option<String>,
         pub last: Option<String>,
-        /// Addresses left after the provider's reserved ones.
+        /// Addresses left after the provider's reserved ones. Null for a subnet of the network that is not the cluster's.
         pub usable: Option<u64>,
         /// At the peak: with every autoscaler at its maximum and an upgrade under way.
         pub needed: Option<u64>,

@@ -3,11 +3,17 @@
 use std::collections::BTreeMap;
 
 use super::{Fix, Session};
+use crate::address::parse_cidr;
 use crate::engine::Finding;
-use crate::finding::{Change, Edit, Remedy};
-use crate::object::Value;
+use crate::finding::{Change, Edit, Remedy, Severity};
+use crate::object::{Node, Value};
 use crate::planner::recheck::Trial;
 use crate::planner::repair::MOST_FIXES;
+
+fn sets_range(edit: &Edit) -> bool {
+    let (Change::Set(value) | Change::Append(value)) = &edit.change else { return false };
+    Node::from(value).find(&|node| node.as_str().is_some_and(|text| parse_cidr(text).is_ok())).is_some()
+}
 
 impl Session<'_> {
     /// By the position of their finding.
@@ -24,14 +30,14 @@ impl Session<'_> {
             let trial = Trial::new(cluster, &self.store, &self.inventory, &self.input.config);
             let prove = |(position, finding): &(usize, &Finding)| {
                 let sound = finding.fault.remedies.iter().filter(|remedy| trial.proves(finding, remedy));
-                (*position, sound.filter_map(|remedy| self.as_text(remedy)).collect())
+                (*position, sound.filter_map(|remedy| self.as_text(remedy, finding.fault.severity)).collect())
             };
             Some(findings.iter().take(MOST_FIXES).map(prove).collect::<Vec<_>>())
         });
         proven.into_iter().flatten().flatten().collect()
     }
 
-    fn as_text(&self, Remedy { title, edits }: &Remedy) -> Option<Fix> {
+    fn as_text(&self, Remedy { title, edits }: &Remedy, severity: Severity) -> Option<Fix> {
         // A class serves other clusters too, on which the fix has not been tried.
         let is_shared = |edit: &Edit| {
             let object = self.store.get(edit.place.node.object);
@@ -40,7 +46,10 @@ impl Session<'_> {
             })
         };
         let is_own = !edits.iter().any(is_shared);
-        let overwrites = edits.iter().any(|edit| self.overwrites(edit));
+        // With only a warning the cluster may be running, and then a default range is as live as a written one.
+        let overwrites = edits
+            .iter()
+            .any(|edit| self.overwrites(edit) || (severity == Severity::Warning && sets_range(edit)));
         let edits = self.manifests.text_edits(&self.store, edits).filter(|_| is_own)?;
         Some(Fix { title: title.clone(), overwrites, edits })
     }

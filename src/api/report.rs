@@ -42,7 +42,7 @@ answers! {
 
     pub struct Fix {
         pub title: String,
-        /// Whether it changes or removes a value that the user wrote, which may be live.
+        /// Whether it changes a value that may be live: one that the user wrote, or a default range that works.
         pub overwrites: bool,
         pub edits: Vec<TextEdit>,
     }

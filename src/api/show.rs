@@ -27,6 +27,14 @@ fn origin(origin: &Origin) -> (RangeOrigin, Option<String>) {
 /// A row, with its range if that is known.
 type Row = (RangeLayout, Option<IpNet>);
 
+/// Of a network's rows, the one that a subnet belongs under.
+fn parent(rows: &[(u32, Option<IpNet>)], block: Option<IpNet>) -> Option<u32> {
+    let holds = |(_, outer): &&(u32, Option<IpNet>)| {
+        outer.zip(block).is_some_and(|(outer, block)| outer.overlaps(&block))
+    };
+    rows.iter().find(holds).or(rows.first()).map(|(position, _)| *position)
+}
+
 impl Session<'_> {
     pub fn layout(&self) -> Layout {
         let listed: Vec<&Cluster> = self.analysis.clusters.iter().filter(|cluster| cluster.listed).collect();
@@ -45,6 +53,15 @@ impl Session<'_> {
                 cluster.subnets.iter().zip(&needs).filter(|(subnet, _)| subnet.network == position)
             {
                 self.add_subnet(subnet, *needed, &parents, &mut ranges);
+            }
+            let network = position.and_then(|position| cluster.networks.get(position));
+            for (name, range) in network.iter().flat_map(|network| &network.foreign_subnets) {
+                let rows = self.rows(RangeRole::Subnet, name, &range.clone().into(), &range.place);
+                ranges.extend(rows.into_iter().map(|(row, block)| RangeLayout {
+                    parent: parent(&parents, block),
+                    usable: None,
+                    ..row
+                }));
             }
         }
         cluster.pools.iter().for_each(|pool| self.add_pool(cluster, pool, &mut ranges));
@@ -111,10 +128,7 @@ impl Session<'_> {
         for (mut row, block) in
             self.rows(RangeRole::Subnet, &subnet.name, subnet.ranges.effective(), &subnet.place)
         {
-            let holds = |(_, outer): &&(u32, Option<IpNet>)| {
-                outer.zip(block).is_some_and(|(outer, block)| outer.overlaps(&block))
-            };
-            row.parent = parents.iter().find(holds).or(parents.first()).map(|(position, _)| *position);
+            row.parent = parent(parents, block);
             row.usable = block.map(|block| subnet.usable(block)).or_else(|| subnet.capacity()).map(capped);
             row.needed = needed.map(capped);
             ranges.push(row);

@@ -4,9 +4,10 @@ use ipnet::IpNet;
 
 use super::{
     Error, FORMAT_VERSION, IpsProposal, IpsRequest, ProposedSubnet, Session, SubnetSize, SubnetsProposal,
-    SubnetsRequest, capped,
+    SubnetsRequest, Unchecked, capped,
 };
 use crate::address::{AddressSet, Cidr, Family, FreeBlocks, NoFit, parse_cidr, parse_ip};
+use crate::finding::Gap;
 use crate::model::Limits;
 use crate::planner::PLAIN_SUBNET;
 use crate::planner::addresses::Survey;
@@ -31,6 +32,17 @@ pub(super) fn planning(provider: &str) -> Result<&'static Planning, Error> {
 
 fn subnet_limits(provider: Option<&str>) -> Result<&'static Limits, Error> {
     provider.map_or(Ok(&PLAIN_SUBNET), |provider| Ok(planning(provider)?.subnet_limits))
+}
+
+/// The inventories and manifests show whose limits apply, if only one cloud is in sight.
+fn evident_provider(session: &Session) -> Option<&'static str> {
+    let is_in_sight = |id: &&str| {
+        session.inventory.records(Some(id)).next().is_some()
+            || session.analysis.clusters.iter().any(|cluster| cluster.provider == Some(id))
+    };
+    let mut clouds =
+        PROVIDERS.iter().filter(|known| known.planning.is_some()).map(|known| known.id).filter(is_in_sight);
+    clouds.next().filter(|_| clouds.next().is_none())
 }
 
 pub(super) fn range(text: &str) -> Result<IpNet, Error> {
@@ -64,15 +76,15 @@ pub(super) fn taken(avoid: &[String], session: &Session) -> Result<Taken, Error>
 
 pub fn suggest_subnets(request: &SubnetsRequest) -> Result<SubnetsProposal, Error> {
     let within = range(&request.within)?;
-    let limits = subnet_limits(request.provider.as_deref())?;
+    let input = request.input();
+    let session = Session::new(&input)?;
+    let limits = subnet_limits(request.provider.as_deref().or(evident_provider(&session)))?;
     let mut names = std::collections::BTreeSet::new();
     if let Some(repeated) = request.subnets.iter().find(|size| !names.insert(&size.name)) {
         return Err(Error::invalid(format!("two subnets are named `{}`", repeated.name)));
     }
     let wanted: Vec<Wanted> =
         request.subnets.iter().map(|size| wanted(size, within.family(), limits)).collect::<Result<_, _>>()?;
-    let input = request.input();
-    let session = Session::new(&input)?;
     let taken = taken(&request.avoid, &session)?;
 
     let site = Site::new(&AddressSet::of(within), &taken.inside(within), within.family(), limits);
@@ -133,15 +145,7 @@ pub fn suggest_ips(request: &IpsRequest) -> Result<IpsProposal, Error> {
     let input = request.input();
     let session = Session::new(&input)?;
     let (clusters, inventory) = (&session.analysis.clusters, &session.inventory);
-    // An inventory or a manifest shows whose subnet it is, if only one cloud is in sight.
-    let mut in_sight =
-        PROVIDERS.iter().filter(|known| known.planning.is_some()).map(|known| known.id).filter(|id| {
-            inventory.records(Some(id)).next().is_some()
-                || clusters.iter().any(|cluster| cluster.provider == Some(id))
-        });
-    let evident = in_sight.next().filter(|_| in_sight.next().is_none());
-    let provider = request.provider.as_deref().or(evident);
-
+    let provider = request.provider.as_deref().or(evident_provider(&session));
     let survey = Survey { subnet, provider, clusters, inventory };
     let network = survey.network(request.network.as_deref()).map_err(Error::invalid)?;
     let free = survey.free(network, subnet_limits(provider)?, &taken(&request.avoid, &session)?);
@@ -158,5 +162,17 @@ pub fn suggest_ips(request: &IpsRequest) -> Result<IpsProposal, Error> {
     }
     let addresses =
         free.addresses().take(request.count as usize).map(|address| address.to_string()).collect();
-    Ok(IpsProposal { version: FORMAT_VERSION, addresses, unchecked: session.unchecked() })
+    let unseen = survey.unseen_holders(network).map(|kind| Unchecked {
+        id: Gap::MissingInventory.id().into(),
+        reason: format!(
+            "the network has a {kind} whose address no inventory shows, so it may be among these"
+        ),
+        help: format!("Pass the cloud's list of each {kind} with --inventory too."),
+        locations: Vec::new(),
+    });
+    Ok(IpsProposal {
+        version: FORMAT_VERSION,
+        addresses,
+        unchecked: session.unchecked().into_iter().chain(unseen).collect(),
+    })
 }

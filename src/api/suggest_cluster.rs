@@ -66,12 +66,14 @@ fn validate(request: &ClusterRequest, planning: &Planning) -> Result<(), Error> 
         )));
     }
     if request.dual_stack && !planning.dual_stack {
-        return Err(Error::invalid(format!("a {provider} cluster cannot ask for IPv6 ranges of its own")));
+        return Err(Error::invalid(format!(
+            "with {provider}, a cluster cannot ask for IPv6 ranges of its own"
+        )));
     }
     let machines = u64::from(*nodes) + u64::from(CONTROL_PLANE_REPLICAS);
     match planning.max_machines.filter(|most| machines > *most) {
         Some(most) => Err(Error::no_fit(format!(
-            "a {provider} network takes {most} machines, {} fewer than this cluster has",
+            "with {provider}, a network takes {most} machines, {} fewer than this cluster has",
             machines - most
         ))),
         None => Ok(()),

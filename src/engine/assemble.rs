@@ -32,6 +32,7 @@ pub fn assemble(unit: &Unit, store: &Store, inventory: &Inventory, log: &Log) ->
     }
     log.consult(head);
     cluster.objects = log.take_consulted();
+    cluster.shrink_to_fit();
     cluster
 }
 

@@ -66,7 +66,9 @@ pub fn link<'a>(store: &'a Store, inventory: &Inventory) -> Links<'a> {
             Role::Group => cluster_api::cluster_of(object, store).map_or(object.id(), Object::id),
             Role::Addon(_) => match only_cluster_in_file.get(&object.source.file) {
                 Some(Some(cluster)) => *cluster,
-                _ => *first_addon_in_folder.entry(object.source.folder).or_insert(object.id()),
+                // Whose it is cannot be told, so it is compared with no other.
+                Some(None) => object.id(),
+                None => *first_addon_in_folder.entry(object.source.folder).or_insert(object.id()),
             },
             _ => continue,
         };
@@ -90,12 +92,13 @@ fn role_of(object: &Object) -> Option<Role> {
 }
 
 fn referred_objects(store: &Store, inventory: &Inventory, known: &[(&Object, Role)]) -> FxHashSet<u32> {
-    let log = &Log::default();
-    let targets = known.iter().flat_map(|(object, role)| {
-        let reader = Reader { object, members: Members::default(), store, inventory, log };
-        references::outgoing(&reader, *role)
-            .into_iter()
-            .filter_map(|reference| reference.resolve(store, object).one())
+    let targets = crate::parallel::map(known, |(object, role)| {
+        let reader = Reader { object, members: Members::default(), store, inventory, log: &Log::default() };
+        let references = references::outgoing(&reader, *role);
+        references
+            .iter()
+            .filter_map(|reference| Some(reference.resolve(store, object).one()?.id()))
+            .collect::<Vec<_>>()
     });
-    targets.map(Object::id).collect()
+    targets.into_iter().flatten().collect()
 }

@@ -27,6 +27,8 @@ pub struct Record {
     pub ranges: Vec<IpNet>,
     /// Addresses that it holds or was promised, each with the id of its network or subnet. An empty id means any.
     pub addresses: Vec<(Text, IpAddr)>,
+    /// The kinds of record that it says are attached to it.
+    pub attached: Vec<&'static str>,
     /// The CLI's own object, for what only its provider understands.
     pub details: Json,
     /// Filled in on import.

@@ -48,7 +48,8 @@ impl Inventory {
         let json: Json = serde_json::from_str(text.trim_start_matches('\u{feff}'))
             .map_err(|error| format!("{file} is not JSON: {error}"))?;
         // An empty list does not show what it is a list of, so it proves nothing.
-        if json.as_array().is_some_and(Vec::is_empty) {
+        // hcloud before 1.55 prints one as `null`.
+        if json.is_null() || json.as_array().is_some_and(Vec::is_empty) {
             return Ok(());
         }
         let importers =

@@ -108,6 +108,20 @@ impl Cluster {
         )
     }
 
+    /// The same name in several folders is one cluster in several versions.
+    pub fn is_namesake_of(&self, other: &Cluster) -> bool {
+        self.name == other.name && self.namespace == other.namespace
+    }
+
+    /// A fleet's models are all kept until the last is checked, and a `Vec` starts with room for four.
+    pub fn shrink_to_fit(&mut self) {
+        self.networks.shrink_to_fit();
+        self.subnets.shrink_to_fit();
+        self.groups.shrink_to_fit();
+        self.resources.shrink_to_fit();
+        self.objects.shrink_to_fit();
+    }
+
     /// `namespace/name`, or the name alone.
     pub fn qualified_name(&self) -> String {
         match &self.namespace {

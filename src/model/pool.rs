@@ -23,6 +23,7 @@ pub struct Pool {
     pub place: Place,
     /// The index of its file. Only objects of one file are certain to be applied together.
     pub file: u32,
+    pub namespace: Option<Text>,
     pub purpose: PoolUse,
     /// Who refuses pools of its own that overlap, if anyone does: "MetalLB".
     pub exclusive_in: Option<&'static str>,

@@ -8,7 +8,7 @@ mod store;
 mod trail;
 
 pub(crate) use json::json_map;
-pub use node::{Node, NodeId, Span, Trust, Value};
+pub use node::{Node, NodeId, Span, Trust, Value, keys};
 pub use place::{Place, Step, path_text};
 pub use store::{Resolved, Store};
 pub(crate) use trail::{Trail, Trails};

@@ -57,6 +57,11 @@ impl From<Value> for Node {
     }
 }
 
+/// The keys of a dotted path. They are short, and a plain scan beats the search that a `char` pattern sets up.
+pub fn keys(path: &str) -> impl Iterator<Item = &str> {
+    path.split(['.'])
+}
+
 impl Node {
     pub fn child(&self, key: &str) -> Option<&Node> {
         self.entries().iter().find(|(name, _)| name == key).map(|(_, node)| node)
@@ -64,7 +69,7 @@ impl Node {
 
     /// Follows a dotted path of keys.
     pub fn at(&self, path: &str) -> Option<&Node> {
-        path.split('.').try_fold(self, Node::child)
+        keys(path).try_fold(self, Node::child)
     }
 
     pub fn entries(&self) -> &[(Text, Node)] {

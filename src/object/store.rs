@@ -35,12 +35,14 @@ impl Store {
     /// Gives every node its id.
     pub fn new(mut objects: Vec<Object>) -> Self {
         let mut namesakes: FxHashMap<u64, Vec<u32>> = FxHashMap::default();
-        for (id, object) in (0..).zip(&mut objects) {
+        crate::parallel::for_each_mut(&mut objects, |(id, object)| {
             let mut index = 0;
             object.root.walk_mut(&mut |node| {
-                node.id = NodeId { object: id, index };
+                node.id = NodeId { object: id as u32, index };
                 index += 1;
             });
+        });
+        for (id, object) in (0..).zip(&objects) {
             let key = namesake_key(&object.kind, &object.name, object.standing == Standing::Previous);
             namesakes.entry(key).or_default().push(id);
         }

@@ -61,6 +61,16 @@ impl<'a> Survey<'a> {
         Ok(candidates.first().copied())
     }
 
+    /// The kinds that the network says are attached to it, and of which the inventory shows none.
+    pub fn unseen_holders(&self, network: Option<&str>) -> impl Iterator<Item = &'static str> {
+        let record = self.records(NETWORK).find(|record| Some(record.id.as_str()) == network);
+        record
+            .into_iter()
+            .flat_map(|record| &record.attached)
+            .copied()
+            .filter(|kind| self.records(kind).next().is_none())
+    }
+
     pub fn free(&self, network: Option<&str>, limits: &Limits, taken: &Taken) -> AddressSet {
         let on_network = |id: &str| id.is_empty() || network.is_none_or(|network| network == id);
         let own_subnets = self.records(SUBNET).filter(|record| on_network(&record.parent));

@@ -4,6 +4,7 @@ mod addons;
 mod aws;
 mod azure;
 pub mod cluster_api;
+mod fields;
 mod gcp;
 mod hetzner;
 mod ibmcloud;

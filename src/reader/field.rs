@@ -10,7 +10,7 @@ use super::{Name, Read};
 use crate::address::{parse_cidr, parse_ip};
 use crate::finding::{Gap, Log};
 use crate::model::{Blocks, Fact, Origin};
-use crate::object::{Node, Object, Place, Trail, Trust, Value};
+use crate::object::{Node, Object, Place, Trail, Trust, Value, keys};
 use crate::rules::{malformed_address, wrong_type};
 
 #[derive(Clone, Debug)]
@@ -54,7 +54,7 @@ impl<'a> Field<'a> {
     /// Follows a dotted path of keys.
     pub fn get(&self, path: &str) -> Self {
         let mut field = self.clone();
-        path.split('.').for_each(|key| field.descend(key));
+        keys(path).for_each(|key| field.descend(key));
         field
     }
 
@@ -244,7 +244,9 @@ impl<'a> Field<'a> {
     /// A list of ranges.
     pub fn cidrs(&self) -> Blocks {
         let mut blocks = Blocks { complete: self.is_complete(), ..Blocks::default() };
-        for item in self.items() {
+        let items = self.items();
+        blocks.known.reserve_exact(items.len());
+        for item in items {
             match item.cidr() {
                 Read::Known(block) => blocks.known.push(block),
                 Read::Absent(place) => {

@@ -17,14 +17,15 @@ fn cluster(cluster: &ClusterLayout) -> String {
     for (position, range) in cluster.ranges.iter().enumerate() {
         match range.parent.and_then(|parent| children.get_mut(parent as usize)) {
             Some(siblings) => siblings.push(range),
-            None => roots.push((position, range)),
+            None => roots.push((position, range.clone())),
         }
     }
+    roots.dedup_by(|(_, next), (_, kept)| join_blocks(kept, next));
     let mut rows: Vec<Row> = Vec::new();
     let mut remaining = roots.len() + cluster.addresses.len();
     for (position, range) in roots {
         remaining -= 1;
-        rows.push(range_row(branch(remaining), range));
+        rows.push(range_row(branch(remaining), &range));
         let trunk = if remaining == 0 { "   " } else { "│  " };
         let own = children.get(position).map_or(&[][..], Vec::as_slice);
         for (child, after) in own.iter().zip((0..own.len()).rev()) {
@@ -37,6 +38,15 @@ fn cluster(cluster: &ClusterLayout) -> String {
     }
     let heading = cluster_heading(cluster.namespace.as_deref(), &cluster.name, cluster.provider.as_deref());
     if rows.is_empty() { heading + "└─ no range is known\n" } else { heading + &table("", &rows) }
+}
+
+/// A pool's entry comes as the blocks that make it up, and reads better as it was written.
+fn join_blocks(kept: &mut RangeLayout, next: &RangeLayout) -> bool {
+    let continues = kept.role == RangeRole::Pool && kept.location == next.location;
+    let ends = kept.first.as_ref().zip(next.last.as_ref()).filter(|_| continues);
+    let Some(span) = ends.map(|(first, last)| format!("{first}-{last}")) else { return false };
+    kept.cidr = Some(span);
+    true
 }
 
 fn branch(siblings_after: usize) -> &'static str {
@@ -81,8 +91,8 @@ fn headroom(range: &RangeLayout) -> Cell {
             format!("needs {} of {}", amount(needed), amount(usable)),
         ),
         (Some(needed), None, _) => (PLAIN, format!("needs {}", amount(needed))),
-
         (None, Some(usable), None) => (PLAIN, format!("{} usable", amount(usable))),
+        (None, None, None) if range.origin == RangeOrigin::Inventory => (DIM, "not this cluster's".into()),
         (None, None, None) => (PLAIN, String::new()),
     }
 }

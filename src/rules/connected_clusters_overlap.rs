@@ -76,6 +76,7 @@ declare_rule! {
 }
 
 fn check(clusters: &[Cluster], config: &Config, log: &Log) {
+    check_fixed_addresses(clusters, log);
     let mut reported = rustc_hash::FxHashSet::default();
     for Connection { how, members, needs_allocation } in connections(clusters, config) {
         for (outer, inner) in overlapping_pairs(members.iter().map(|member| member.range.value)) {
@@ -108,10 +109,31 @@ fn check(clusters: &[Cluster], config: &Config, log: &Log) {
     }
 }
 
+fn check_fixed_addresses(clusters: &[Cluster], log: &Log) {
+    let mut holders = rustc_hash::FxHashMap::default();
+    for cluster in clusters.iter().filter(|cluster| cluster.listed) {
+        for fixed in &cluster.addresses {
+            let network =
+                cluster.subnets_at(&fixed.subnets).next().and_then(|subnet| cluster.network_of(subnet));
+            let Some(identity) = network.and_then(|network| network.identity.as_deref()) else { continue };
+            let (owner, first) = *holders.entry((identity, fixed.address.value)).or_insert((cluster, fixed));
+            if !owner.is_namesake_of(cluster) {
+                let theirs = format!("{} of cluster `{}`", first.purpose, owner.qualified_name());
+                let fault = RULE
+                    .at(
+                        &fixed.address,
+                        format!("{} has the address {}, and so has {theirs}", fixed.purpose, fixed.address),
+                    )
+                    .also(&first.address, theirs)
+                    .help("They are on one network, so the cloud refuses the second. Write another address.");
+                log.report(fault);
+            }
+        }
+    }
+}
+
 fn conflict(left: &Member, right: &Member) -> bool {
-    // The same name in several folders is one cluster in several versions.
-    let same_cluster =
-        left.cluster.name == right.cluster.name && left.cluster.namespace == right.cluster.namespace;
+    let same_cluster = left.cluster.is_namesake_of(right.cluster);
     let same_thing = left.identity.is_some() && left.identity == right.identity;
     !same_thing && (!same_cluster || left.peer.is_some() != right.peer.is_some())
 }

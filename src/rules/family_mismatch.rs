@@ -49,6 +49,29 @@ declare_rule! {
 }
 
 fn check(cluster: &Cluster, log: &Log) {
+    check_pods(cluster, log);
+    check_nodes(cluster, log);
+}
+
+fn check_nodes(cluster: &Cluster, log: &Log) {
+    let Some(services) = cluster.services.known.first().filter(|_| cluster.kubeadm.is_some()) else { return };
+    let family = services.value.family();
+    let mut subnets = cluster
+        .subnets
+        .iter()
+        .filter(|subnet| subnet.role.holds_nodes())
+        .map(|subnet| subnet.ranges.effective());
+    let nodes = subnets.clone().find_map(|blocks| blocks.known.first());
+    let lack_it = subnets.all(|blocks| blocks.complete && blocks.of_family(family).next().is_none());
+    if let Some(nodes) = nodes.filter(|_| lack_it && !log.has_fault_at(&services.place)) {
+        let message =
+            format!("the first service range {services} is {family}, but no subnet of the nodes is");
+        let help = "The API server exits unless it advertises an address of that family. Put the nodes' family first.";
+        log.report(RULE.at(services, message).label("services").also(nodes, "nodes").help(help));
+    }
+}
+
+fn check_pods(cluster: &Cluster, log: &Log) {
     let Some(pods) = cluster.pods.known.first().filter(|_| cluster.pods.complete) else { return };
     for family in
         [Family::V4, Family::V6].into_iter().filter(|family| cluster.pods.of_family(*family).next().is_none())

@@ -91,10 +91,9 @@ fn check(cluster: &Cluster, log: &Log) {
     for (later, earlier) in clashes(&parts(cluster.pools.iter())) {
         let (pool, other) = (later.0, earlier.0);
         let refuser = pool.exclusive_in.filter(|_| pool.exclusive_in == other.exclusive_in);
-        // Objects of one name in two files are two versions of one pool.
-        let is_same = pool.place == other.place || (pool.name == other.name && pool.file != other.file);
+        let is_other_version = pool.name == other.name && pool.place.node.object != other.place.node.object;
         let both_for_nodes = pool.purpose == PoolUse::Nodes && other.purpose == PoolUse::Nodes;
-        if both_for_nodes || (is_same && (refuser.is_none() || pool.file != other.file)) {
+        if both_for_nodes || is_other_version || (pool.place == other.place && refuser.is_none()) {
             continue;
         }
         let help = match refuser {
@@ -102,7 +101,9 @@ fn check(cluster: &Cluster, log: &Log) {
             None => "Two things may be given the same address. Give each address to one pool.".into(),
         };
         let involves_pods = pool.purpose == PoolUse::Pods || other.purpose == PoolUse::Pods;
-        let certain = pool.file == other.file && (refuser.is_some() || !involves_pods);
+        let is_other_instance =
+            pool.namespace.as_ref().zip(other.namespace.as_ref()).is_some_and(|(own, theirs)| own != theirs);
+        let certain = pool.file == other.file && !is_other_instance && (refuser.is_some() || !involves_pods);
         log.report(describe(&RULE, later, earlier).help(help).error_if(certain));
     }
     check_gateways(cluster, log);
@@ -127,8 +128,10 @@ fn check_gateways(cluster: &Cluster, log: &Log) {
 fn check_overlays(cluster: &Cluster, log: &Log) {
     for (noun, ranges) in [("pod", &cluster.pods), ("service", &cluster.services)] {
         for range in ranges.iter().filter(|range| !log.has_fault_at(&range.place)) {
-            let pools =
-                cluster.pools.iter().filter(|pool| pool.purpose != PoolUse::Pods || noun == "service");
+            let pools = cluster.pools.iter().filter(|pool| {
+                pool.purpose != PoolUse::Pods
+                    || !cluster.pods.iter().any(|pods| pool.addresses.overlaps(pods.value))
+            });
             let mut hits = pools.filter_map(|pool| {
                 // A prefix of 0 only ties unrelated addresses together.
                 let segment = pool.segment.as_ref().filter(|segment| segment.value.prefix_len() > 0);
@@ -138,9 +141,7 @@ fn check_overlays(cluster: &Cluster, log: &Log) {
                 let mut stretches = pool.parts().map(|(entry, part)| (&entry.place, part)).chain(segment);
                 stretches.find(|(_, part)| part.intersection(range.value).is_some()).map(|hit| (pool, hit))
             });
-            let Some((pool, (place, part))) =
-                hits.find(|(_, (place, _))| !cluster.pods.iter().any(|pods| pods.place == **place))
-            else {
+            let Some((pool, (place, part))) = hits.next() else {
                 continue;
             };
             let fault = RULE

@@ -218,3 +218,28 @@ fn the_example() {
         "warning pool-capacity spec.ipv4Config.addresses[0]",
     ]);
 }
+
+#[test]
+fn an_installation_and_the_pool_that_it_made_are_one() {
+    let both =
+        installation("ipPools: [{cidr: 10.244.0.0/16}]") + &calico("default-ipv4", "cidr: 10.244.0.0/16");
+    case(&both).is_clean();
+    case(&installation("ipPools: [{cidr: 10.244.0.0/16}, {cidr: 10.244.0.0/16}]"))
+        .gives(&["error pool-overlap spec.calicoNetwork.ipPools[1].cidr"]);
+    case(&installation("ipPools: [{cidr: 10.244.1.0/16}]"))
+        .gives(&["warning host-bits spec.calicoNetwork.ipPools[0].cidr"]);
+}
+
+#[test]
+fn addons_beside_several_clusters_may_be_anyones() {
+    let one = |name| cluster(name, "DockerCluster", "", "") + &calico(name, "cidr: 10.244.0.0/16");
+    case(&(one("a") + &one("b"))).is_clean();
+}
+
+#[test]
+fn a_proxmox_endpoint_belongs_on_the_nodes_subnet() {
+    for host in ["10.30.0.5", "10.20.0.1"] {
+        case(&proxmox("c", "10.20.0.10-10.20.0.20", &format!("controlPlaneEndpoint: {{host: {host}}}")))
+            .gives(&["warning address-outside-subnet spec.controlPlaneEndpoint.host"]);
+    }
+}

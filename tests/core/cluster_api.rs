@@ -183,3 +183,39 @@ fn updates() {
     };
     case(&endpoint("b")).previous(&endpoint("a")).says("changes from a to b");
 }
+
+#[test]
+fn the_nodes_need_the_family_of_the_first_service_range() {
+    let text = kubeadm("v1beta2", "'fd00:1::/56'", "'fd00:2::/108'", "").replace(
+        "controlPlaneRef",
+        &format!("{}, controlPlaneRef", crate::manifests::infrastructure_ref("AzureCluster", "c")),
+    );
+    case(&(text + &azure("c", "", "", ""))).gives(&[&format!("warning family-mismatch {SERVICES}")]);
+}
+
+#[test]
+fn an_overlay_without_its_base_is_unchecked() {
+    case("").file("prod/kustomization.yaml", "resources: [../base]\n").leaves_unchecked(&["missing-object"]);
+}
+
+#[test]
+fn what_the_provider_does_not_manage_is_not_judged_by_its_fields() {
+    let api = "infrastructure.cluster.x-k8s.io/v1beta1";
+    let spec = "controlPlaneRegions: [fsn1], controlPlaneLoadBalancer: {region: fsn1}, hcloudNetwork: {enabled: true, cidrBlock: 10.8.0.0/16}";
+    let hetzner = object(api, "HetznerCluster", "c", spec);
+    assert_eq!(case(&hetzner).findings().len(), 1);
+    case(&hetzner.replace("metadata: {", "metadata: {annotations: {cluster.x-k8s.io/managed-by: x}, "))
+        .is_clean();
+
+    let has_error = |host: &str| {
+        let spec = format!(
+            "project: p, region: r, network: {{name: n, hostProject: {host}, autoCreateSubnetworks: false}}"
+        );
+        let text = cluster("c", "GCPCluster", "", "")
+            + &object(api, "GCPCluster", "c", &spec)
+            + &crate::manifests::deployment("c", "GCPMachineTemplate", "replicas: 1")
+            + &object(api, "GCPMachineTemplate", "c", "template: {spec: {instanceType: n2}}");
+        case(&text).report().summary.errors > 0
+    };
+    assert_eq!((has_error("p"), has_error("shared")), (true, false));
+}

@@ -58,3 +58,10 @@ fn a_fix_that_would_bring_another_finding_is_not_offered() {
     // On a running cluster, the edit would be an update that has no effect.
     assert_eq!(case(&clashing).previous(&clashing).report().findings[0].fixes, []);
 }
+
+#[test]
+fn a_default_range_that_works_is_moved_only_on_request() {
+    let fixed =
+        api::fix(&case(&crate::manifests::kubeadm("v1beta2", "10.100.0.0/16", "", "")).0, false).unwrap();
+    assert_eq!((fixed.applied, fixed.withheld), (0, 1));
+}

@@ -78,3 +78,18 @@ fn a_collision_in_a_pool_needs_an_allocation() {
     case(&(in_16("a", 8) + &in_16("b", 8))).config(pool).is_clean();
     case(&(in_16("a", 8) + &allocated)).config(pool).gives(&[VNET]);
 }
+
+#[test]
+fn a_fixed_address_on_a_shared_network_has_one_holder() {
+    let internal = |name: &str, address: &str| {
+        let balancer =
+            format!("apiServerLB: {{type: Internal, frontendIPs: [{{name: api, privateIP: {address}}}]}}");
+        in_16(name, 8).replace(
+            &format!("vnet: {{name: {name}"),
+            &format!("{balancer}, vnet: {{resourceGroup: net, name: shared"),
+        )
+    };
+    case(&(internal("a", "10.8.0.100") + &internal("b", "10.8.0.101"))).is_clean();
+    case(&(internal("a", "10.8.0.100") + &internal("b", "10.8.0.100")))
+        .gives(&["error connected-clusters-overlap spec.networkSpec.apiServerLB.frontendIPs[0].privateIP"]);
+}

@@ -158,3 +158,25 @@ fn a_cluster_that_cannot_be_laid_out_says_why() {
     let injected = ClusterRequest { name: "a\nkind: Secret".into(), ..layout("azure", 1) };
     assert_eq!(api::suggest_cluster(&injected).unwrap_err().kind, ErrorKind::Invalid);
 }
+
+#[test]
+fn the_only_cloud_in_sight_gives_the_limits() {
+    let mut asked = request("10.8.0.0/16", None, &[62]);
+    asked.files = vec![file("a.yaml", &azure("c", "10.8.0.0/16", "10.8.0.0/24", "10.8.1.0/24"))];
+    assert_eq!(blocks(&asked), ["10.8.2.0/25"]);
+}
+
+#[test]
+fn servers_that_no_inventory_shows_are_unchecked() {
+    let subnet = r#"{"type": "cloud", "ip_range": "10.8.1.0/24", "network_zone": "eu-central", "gateway": "10.8.0.1"}"#;
+    let network = |servers| {
+        format!(
+            r#"{{"id": 1, "name": "n", "ip_range": "10.8.0.0/16", "subnets": [{subnet}], "servers": [{servers}]}}"#
+        )
+    };
+    for (servers, entries) in [("7", 1), ("", 0)] {
+        let inventories = vec![file("network.json", &network(servers))];
+        let asked = IpsRequest { subnet: "10.8.1.0/24".into(), count: 1, inventories, ..Default::default() };
+        assert_eq!(api::suggest_ips(&asked).unwrap().unchecked.len(), entries);
+    }
+}

@@ -63,7 +63,7 @@ fn an_id_is_missing_only_if_a_whole_list_lacks_it() {
         cluster.gives(&[UNRELEASED]).leaves_unchecked(&["missing-inventory"]);
     }
     case(&with_network("id: 4101"))
-        .inventory(r#"{"networks": []}"#)
+        .inventory(r#"{"networks": [], "meta": {}}"#)
         .gives(&[UNRELEASED, "error unresolved-reference spec.hcloudNetwork.id"]);
 }
 

@@ -125,7 +125,7 @@ fn the_dhcp_range_is_judged() {
     let path = "network.provision.dhcpServer.cidr";
     for (range, finding) in [
         ("999.1.1.1/99", "error malformed-address"),
-        ("172.20.0.0", "error malformed-address"),
+        ("172.20.0.0", "warning malformed-address"),
         ("172.20.0.9/24", "warning host-bits"),
         ("10.240.64.0/24", "warning ibm-vpc-prefix-overlap"),
     ] {

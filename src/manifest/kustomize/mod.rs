@@ -19,7 +19,7 @@ use super::read::Reading;
 use super::relevance::{FLUX_KUSTOMIZE, is_subject};
 use crate::api::{Error, File};
 use crate::finding::Gap;
-use crate::object::Object;
+use crate::object::{Object, Span};
 
 pub fn account_for(files: &[File], context: &Context, reading: &mut Reading) -> Result<(), Error> {
     let flux: Vec<Object> = reading.objects.extract_if(.., |object| object.group == FLUX_KUSTOMIZE).collect();
@@ -45,7 +45,19 @@ pub fn account_for(files: &[File], context: &Context, reading: &mut Reading) -> 
     graph.add_flux(&flux, &library)?;
     mark_stray_patches(files, &graph, &listed, &mut reading.objects);
     mark_bases(&graph, reading);
+    if reading.objects.is_empty() && reading.notices.is_empty() {
+        reading
+            .notices
+            .extend(graph.vertices.iter().find(|vertex| vertex.reaches_outside).map(missing_resources));
+    }
     Ok(())
+}
+
+/// An overlay that is given without its base would otherwise pass in silence.
+fn missing_resources(vertex: &Vertex) -> Notice {
+    let reason = "this kustomization includes resources that are not in the input";
+    Notice::unchecked(Gap::MissingObject, vertex.read.file, Span::default(), reason)
+        .help("Check the folder that holds its bases too, or pass --render.")
 }
 
 /// Objects are in the order of their files.

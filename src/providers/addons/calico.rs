@@ -13,6 +13,7 @@ use crate::wording::all_of;
 
 /// Served by Calico's API server, which validates. The raw CRD may let anything through.
 pub const API_GROUP: &str = "projectcalico.org";
+pub const OPERATOR_GROUP: &str = "operator.tigera.io";
 const LINK_LOCAL: [IpNet; 2] = [v4([169, 254, 0, 0], 16), v6(0xfe80, 10)];
 const REFUSED: &str = "Calico refuses the pool.";
 
@@ -22,9 +23,6 @@ fn default_block(range: IpNet) -> i64 {
 
 fn fault_in(settings: &Field, range: &Fact<IpNet>, enabled: bool) -> Option<Fault> {
     let family = range.value.family();
-    if let Some(fault) = host_bits::fault(range) {
-        return Some(fault.help(REFUSED));
-    }
     if let Some(local) = LINK_LOCAL.iter().find(|local| local.overlaps(&range.value)) {
         return Some(
             forbidden_range::RULE
@@ -61,6 +59,12 @@ fn add_pool(
     let range = settings.get("cidr").cidr().known()?;
     let switch = if reader.object.kind == "IPPool" { "disabled" } else { "disableNewAllocations" };
     let enabled = settings.get(switch).flag().or(false) == Some(false);
+    if let Some(fault) = host_bits::fault(&range) {
+        let is_refused = reader.object.kind == "IPPool";
+        let help =
+            if is_refused { REFUSED } else { "Newer operators drop the host bits, older ones may not." };
+        reader.report(fault.help(help).error_if(certain && is_refused));
+    }
     if let Some(fault) = fault_in(settings, &range, enabled) {
         reader.report(fault.error_if(certain));
     }
@@ -71,8 +75,20 @@ fn add_pool(
     pool.exclusive_in = certain.then_some("Calico");
     (pool.entries, pool.addresses, pool.complete) =
         (vec![range.with(range.value.into())], AddressSet::of(range.value), true);
+    if is_made_by_operator(reader, &range) {
+        return None;
+    }
     cluster.add_pool(pool);
     Some(range).filter(|_| enabled && (uses.has_no_items() || allows("Workload")))
+}
+
+/// The operator makes an IPPool of each entry of its Installation, or adopts an equal one.
+fn is_made_by_operator(reader: &Reader, range: &Fact<IpNet>) -> bool {
+    let installation = reader.store.resolve(reader.object, OPERATOR_GROUP, "Installation", "default").one();
+    let entries = installation.and_then(|object| object.root.at("spec.calicoNetwork.ipPools"));
+    let mut ranges =
+        entries.iter().flat_map(|list| list.items()).filter_map(|entry| entry.child("cidr")?.as_str());
+    reader.object.kind == "IPPool" && ranges.any(|text| text.parse() == Ok(range.value))
 }
 
 /// Compares the workload pools with the Cluster's pods or, if it has none, lets them be its pods.
@@ -121,17 +137,18 @@ pub fn read_installation(reader: &Reader, cluster: &mut Cluster) {
         ranges.extend(add_pool(reader, cluster, &entry, pool, true));
     }
     let is_kubeadm = cluster.kubeadm.is_some();
-    // Elsewhere the operator's default depends on the platform, which the manifests do not show.
-    if list.is_absent()
-        && is_kubeadm
-        && cluster.pods.is_none()
-        && reader.spec().get("cni.type").text().or("Calico") == Some("Calico")
-    {
-        ranges.push(Fact::defaulted(
-            v4([192, 168, 0, 0], 16),
-            "Calico's default pool",
-            &list.item(0).get("cidr"),
-        ));
+    if list.is_absent() && cluster.pods.is_none() {
+        let is_eks = reader.spec().get("kubernetesProvider").text().value() == Some("EKS")
+            || reader.members.control_plane.is_some_and(|object| object.kind == "AWSManagedControlPlane");
+        // On other platforms the default depends on what the manifests do not show.
+        let default = match reader.spec().get("cni.type").text().or("") {
+            Some("Calico") if is_eks => Some(v4([172, 16, 0, 0], 16)),
+            Some("Calico" | "") if is_kubeadm => Some(v4([192, 168, 0, 0], 16)),
+            _ => None,
+        };
+        ranges.extend(
+            default.map(|range| Fact::defaulted(range, "Calico's default pool", &list.item(0).get("cidr"))),
+        );
     }
     if !ranges.is_empty() {
         // The operator makes this test only until a pool exists.

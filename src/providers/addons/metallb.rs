@@ -25,6 +25,7 @@ pub fn read_pool(reader: &Reader, cluster: &mut Cluster) {
         name: reader.object.name.clone(),
         place: reader.object.place(),
         file: reader.object.source.file,
+        namespace: reader.object.namespace.clone(),
         purpose: PoolUse::LoadBalancers,
         exclusive_in: Some(NAME),
         addresses: entries.to_set(),

@@ -51,7 +51,7 @@ pub static PROVIDER: Provider = Provider {
             update: Some(calico::update_pool),
             ..addon("crd.projectcalico.org", "IPPool", &["v1"], calico::read_pool)
         },
-        addon("operator.tigera.io", "Installation", &["v1"], calico::read_installation),
+        addon(calico::OPERATOR_GROUP, "Installation", &["v1"], calico::read_installation),
         Kind {
             update: Some(service_cidr::update),
             ..addon("networking.k8s.io", "ServiceCIDR", &["v1", "v1beta1"], service_cidr::read)

@@ -1,12 +1,15 @@
 //! Proxmox: a cluster's own address pools, and the machines that draw on them.
 
+use std::net::IpAddr;
+
 use super::entries::{Dialect, Entries};
 use super::ipam;
+use crate::address::{Cidr, Family};
 use crate::finding::Log;
-use crate::model::{Cluster, Demand, Draw, Group, Pool};
+use crate::model::{Cluster, Demand, Draw, Fact, Group, Pool};
 use crate::object::Text;
 use crate::reader::{Field, Reader};
-use crate::rules::{endpoint_in_pool, missing_field};
+use crate::rules::{address_outside_subnet, endpoint_in_pool, missing_field};
 
 const FAMILIES: [(&str, &str); 2] = [("ipv4Config", "defaultIPv4"), ("ipv6Config", "defaultIPv6")];
 
@@ -37,30 +40,58 @@ pub fn read_cluster(reader: &Reader, cluster: &mut Cluster) {
                 &nothing,
                 Some(false),
             );
-            if position == 0 {
-                check_endpoint(reader, &settings, &name);
+            if let Some(endpoint) = own_endpoint(reader).filter(|_| position == 0) {
+                check_endpoint(reader, &settings, &name, &endpoint);
+                check_reach(reader, &pool, &endpoint);
             }
             cluster.add_pool(Pool { name, place: settings.place(), ..pool });
         }
     }
 }
 
-/// The webhook tests the entries as written, so even the gateway counts if it is among them.
-fn check_endpoint(reader: &Reader, settings: &Field, pool: &str) {
+/// `None` for a host name, and for a control plane that is hosted elsewhere.
+fn own_endpoint(reader: &Reader) -> Option<Fact<IpAddr>> {
     let spec = reader.spec();
     let endpoint =
         spec.get("controlPlaneEndpoint.host").text().and_then(|host| host.value.parse().ok()).known();
-    let Some(endpoint) =
-        endpoint.filter(|_| spec.get("externalManagedControlPlane").flag().or(false) == Some(false))
-    else {
-        return;
+    endpoint.filter(|_| spec.get("externalManagedControlPlane").flag().or(false) == Some(false))
+}
+
+fn check_reach(reader: &Reader, pool: &Pool, endpoint: &Fact<IpAddr>) {
+    let segment =
+        pool.segment.as_ref().filter(|segment| segment.value.family() == Family::of(endpoint.value));
+    let (message, other, help) = match (segment, &pool.gateway) {
+        (Some(segment), _) if !segment.value.contains(&endpoint.value) && zones(reader).next().is_none() => (
+            format!("the API endpoint {endpoint} is outside the nodes' subnet, {segment}"),
+            &segment.place,
+            "kube-vip cannot announce it by ARP. It works only with BGP or a load balancer of its own.",
+        ),
+        (_, Some(gateway)) if gateway.value == endpoint.value => (
+            format!("the API endpoint {endpoint} is the nodes' gateway"),
+            &gateway.place,
+            "Announcing it cuts the nodes off. It works only if the gateway itself balances the API.",
+        ),
+        _ => return,
     };
+    if !reader.log.has_fault_at(&endpoint.place) {
+        reader.report(
+            address_outside_subnet::RULE
+                .at(endpoint, message)
+                .also(other, "the nodes' network")
+                .help(help)
+                .warning(),
+        );
+    }
+}
+
+/// The webhook tests the entries as written, so even the gateway counts if it is among them.
+fn check_endpoint(reader: &Reader, settings: &Field, pool: &str, endpoint: &Fact<IpAddr>) {
     let ignored = Log::default();
     let entries =
         Entries::read(&Reader { log: &ignored, ..*reader }, &settings.get("addresses"), Dialect::Ipam);
     if let Some(entry) = entries.known.iter().find(|entry| entry.value.contains(endpoint.value)) {
         let help = "The provider refuses the object. Take the endpoint out of the addresses.";
-        reader.report(endpoint_in_pool::fault(&endpoint, pool, entry).help(help).error_if(true).refused());
+        reader.report(endpoint_in_pool::fault(endpoint, pool, entry).help(help).error_if(true).refused());
     }
 }
 

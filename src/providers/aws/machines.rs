@@ -77,7 +77,9 @@ pub fn candidates(
                 .at(asker, format!("the cluster has no {sort}subnet for the machines")),
         };
         let help = format!("{NO_MACHINE} Add such a subnet, or name the subnet that they should use.");
-        reader.report(fault.context(&survey.list, "the cluster's subnets").help(help));
+        // In an existing VPC, the provider replaces a written `isPublic` with what the route tables say.
+        let certain = survey.vpc.is_managed() || public.is_none();
+        reader.report(fault.context(&survey.list, "the cluster's subnets").help(help).error_if(certain));
     } else if let Some(zone) = zone.filter(|_| survey.list.has_no_items()) {
         check_default_zone(survey, zone);
     }

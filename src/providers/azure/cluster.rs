@@ -2,13 +2,13 @@
 
 use serde_json::json;
 
-use super::fields::{Named, Unique, choice, plain_name, refuse, required};
 use super::rules::bastion_subnet;
 use super::subnets::{self, Request};
 use super::vnet::Vnet;
 use super::{endpoints, limits, load_balancers, peerings, security_rules};
 use crate::finding::Log;
 use crate::model::{Cluster, ImpliedEntry, SubnetRole};
+use crate::providers::fields::{Named, Unique, choice, plain_name, refuse, required};
 use crate::reader::{Field, Reader};
 use crate::rules::{duplicate_entry, missing_field};
 

@@ -1,9 +1,9 @@
 //! A subnet's private endpoints and service endpoints.
 
-use super::fields::{Named, Unique, plain_name, refuse, required};
 use super::load_balancers::add_resource;
 use super::vnet::Vnet;
 use crate::model::{Cluster, FixedAddress};
+use crate::providers::fields::{Named, Unique, plain_name, refuse, required};
 use crate::reader::{Field, Reader};
 use crate::rules::{invalid_value, missing_field};
 

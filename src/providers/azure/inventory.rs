@@ -3,13 +3,15 @@
 
 use ipnet::IpNet;
 
-use crate::address::{parse_cidr, parse_ip};
+use crate::address::{Cidr, parse_cidr, parse_ip};
 use crate::inventory::{Dump, Importer, Json, JsonExt, NETWORK, Record, SUBNET};
 use crate::object::Text;
 
 /// A network interface or a load balancer: something that holds addresses.
 pub const INTERFACE: &str = "interface";
 pub const GROUP: &str = "resource-group";
+/// Bounds the addresses that are kept of one interface's block, which is usually a /28.
+const LARGEST_BLOCK: u128 = 256;
 
 pub const IMPORTER: Importer = Importer {
     commands: "az network vnet list|show, az network vnet subnet list|show, az network nic list, \
@@ -75,9 +77,12 @@ fn add(dump: &mut Dump, resource: &Json, kind: &'static str, is_list: bool) -> R
                 let Some(text) = spellings.iter().find_map(|key| property(held, key).as_str()) else {
                     continue;
                 };
-                let address = parse_ip(text).map_err(|cause| bad_value(&record.name, text, cause.cause))?;
+                // A secondary configuration may hold a whole block.
+                let block = parse_cidr(text).or_else(|_| parse_ip(text).map(IpNet::from));
+                let block = block.map_err(|cause| bad_value(&record.name, text, cause.cause))?;
                 let subnet = property(held, "subnet").text_at("/id").to_ascii_lowercase();
-                record.addresses.push((vnet_id(&subnet).into(), address));
+                let addresses = (0..LARGEST_BLOCK).map_while(|offset| block.nth(offset));
+                record.addresses.extend(addresses.map(|address| (vnet_id(&subnet).into(), address)));
             }
         }
         _ => {}

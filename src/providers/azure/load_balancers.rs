@@ -4,7 +4,6 @@ use std::net::{IpAddr, Ipv4Addr};
 
 use serde_json::json;
 
-use super::fields::{Named, Unique, choice, plain_name, readiness, refuse, within};
 use super::rules::default_api_address;
 use super::subnets::has_control_plane;
 use super::vnet::Vnet;
@@ -14,6 +13,7 @@ use crate::model::{
 };
 use crate::object::Text;
 use crate::providers::cluster_api::api_server_port;
+use crate::providers::fields::{Named, Unique, choice, plain_name, readiness, refuse, within};
 use crate::reader::{Field, Reader};
 use crate::rules::{ignored_field, load_balancer_invalid, missing_field};
 use crate::wording::all_of;

@@ -1,10 +1,10 @@
 //! AzureMachine, its template and AzureMachinePool: which subnets their interfaces take addresses from.
 
-use super::fields::{exclusive, within};
 use super::limits;
 use crate::finding::{Edit, Gap};
 use crate::model::{Cluster, Fact, Group, GroupRole, Lifecycle, Placement, Ranges, Subnet, SubnetRole};
 use crate::object::Text;
+use crate::providers::fields::{exclusive, within};
 use crate::reader::{Field, Reader, Update};
 use crate::rules::{ambiguous_match, missing_field, unresolved_reference};
 use crate::wording::{all_of, closest, did_you_mean};

@@ -4,7 +4,6 @@ mod aks;
 mod cluster;
 mod endpoints;
 mod existing;
-pub(super) mod fields;
 mod inventory;
 #[cfg(feature = "authoring")]
 mod layout;

@@ -1,10 +1,10 @@
 //! Whether a vnet and its subnets are deleted with the cluster, which a tag decides.
 
-use super::fields::{Named, readiness};
 use super::inventory::{self, GROUP};
 use super::vnet::{Presence, Vnet};
 use crate::inventory::Record;
 use crate::model::{Action, Lifecycle, OnDelete};
+use crate::providers::fields::{Named, readiness};
 use crate::reader::Reader;
 
 const OWNED_TAG: &str = "sigs.k8s.io_cluster-api-provider-azure_cluster_";

@@ -1,6 +1,5 @@
 //! The vnets that a cluster's is peered with, by its manifest or already.
 
-use super::fields::{Named, Unique, required};
 use super::inventory;
 use super::load_balancers::add_resource;
 use super::vnet::{Vnet, identity};
@@ -8,6 +7,7 @@ use crate::inventory::{Found, Record};
 use crate::model::{Cluster, Lifecycle, Network, Peer};
 use crate::object::Resolved;
 use crate::providers::INFRASTRUCTURE;
+use crate::providers::fields::{Named, Unique, required};
 use crate::reader::{Field, Reader};
 use crate::rules::{invalid_value, unresolved_reference};
 

@@ -1,9 +1,9 @@
 //! The rules of a subnet's security group.
 
-use super::fields::{Unique, address_or_range, choice, exclusive, refuse};
 use super::vnet::{Presence, Vnet};
 use crate::finding::{Edit, Fault};
 use crate::providers::cluster_api::api_server_port;
+use crate::providers::fields::{Unique, address_or_range, choice, exclusive, refuse};
 use crate::reader::{Field, Read, Reader};
 use crate::rules::{ignored_field, security_rule_invalid};
 

@@ -4,10 +4,10 @@ use std::fmt::Write;
 
 use ipnet::IpNet;
 
-use super::fields::Named;
 use super::limits;
 use crate::address::v4;
 use crate::model::{Blocks, Limits, SubnetRole};
+use crate::providers::fields::Named;
 use crate::reader::Field;
 
 pub const ROLES: [&str; 4] = ["node", "control-plane", "cluster", "bastion"];

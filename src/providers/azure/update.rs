@@ -4,7 +4,6 @@
 use rustc_hash::FxHashMap;
 
 use super::cluster::requested_vnet;
-use super::fields::Named;
 use super::load_balancers::{DEFAULT_ADDRESS, DEFAULT_IDLE_MINUTES, default_name, frontends_with};
 use super::ownership::owned_tag;
 use super::subnets::{self, Request};
@@ -12,6 +11,7 @@ use super::vnet::{Presence, presence_in_spec};
 use crate::finding::{Fault, Log, Rule};
 use crate::model::SubnetRole;
 use crate::providers::cluster_api::CLUSTER_NAME_LABEL;
+use crate::providers::fields::Named;
 use crate::reader::{Field, Update};
 use crate::rules::{destructive_update, immutable_field, ineffective_update};
 use crate::wording::all_of;

@@ -5,7 +5,6 @@ use std::net::IpAddr;
 
 use rustc_hash::FxHashMap;
 
-use super::fields::Named;
 use super::inventory::{self, INTERFACE, property};
 use super::ownership::{is_owned, owned_tag};
 use super::rules::mistyped_name;
@@ -16,6 +15,7 @@ use crate::inventory::{Found, JsonExt, NETWORK, Record, SUBNET, View};
 use crate::model::{Blocks, Cluster, Fact, Network, Ranges, Subnet, SubnetRole};
 use crate::object::Text;
 use crate::order::Order;
+use crate::providers::fields::Named;
 use crate::reader::{Field, Reader};
 use crate::rules::resource_mismatch;
 

@@ -1,9 +1,9 @@
 //! GCPCluster, and the network that GCPManagedCluster describes in the same way. No webhook checks a range.
 
-use super::fields::{address_or_range, within};
 use super::vpc::Vpc;
 use super::{load_balancer, subnets};
 use crate::model::{Cluster, Lifecycle, OnDelete, Resource};
+use crate::providers::fields::{address_or_range, within};
 use crate::reader::{Field, Reader};
 use crate::rules::{security_rule_invalid, zone_mismatch};
 

@@ -2,13 +2,13 @@
 
 use ipnet::IpNet;
 
-use super::fields::readiness;
 use super::inventory::{primary_range, secondary_ranges};
 use super::limits;
 use super::subnets::{Listed, role, secondary, stated_range};
 use super::vpc::{Vpc, is_own_description, made_by_controller};
 use crate::inventory::{JsonExt, Record, SUBNET};
 use crate::model::{Action, Cluster, Lifecycle, OnDelete, Ranges, Subnet};
+use crate::providers::fields::readiness;
 use crate::reader::{Field, Reader};
 use crate::rules::{ignored_field, resource_mismatch};
 

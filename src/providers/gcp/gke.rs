@@ -1,7 +1,6 @@
 //! GCPManagedCluster and GCPManagedControlPlane. GKE is never given the Cluster's own ranges.
 
 use super::cluster::{read_network, region_of};
-use super::fields::{Named, address_or_range, readiness, refuse};
 use super::inventory::is_made_by_gke;
 use super::limits;
 use super::machines::size_only;
@@ -10,6 +9,7 @@ use super::subnets::{Listed, listed};
 use super::vpc::Vpc;
 use crate::finding::Edit;
 use crate::model::{Blocks, Cluster, Fact, Lifecycle, NodeMasks, Subnet, SubnetRole};
+use crate::providers::fields::{Named, address_or_range, readiness, refuse};
 use crate::reader::{Field, Reader};
 use crate::rules::{ignored_field, missing_field, zone_mismatch};
 

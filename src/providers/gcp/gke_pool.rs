@@ -1,6 +1,5 @@
 //! GCPManagedMachinePool: a node takes one address of the subnet, and a block of a pod range.
 
-use super::fields::within;
 use super::gke::{is_written_in, range_or_size, region};
 use super::inventory::secondary_name;
 use super::machines::{automatic_subnet, place_blocks};
@@ -9,6 +8,7 @@ use super::subnets::{listed, secondary};
 use super::vpc::{Mode, Vpc};
 use crate::address::{Cidr, Family};
 use crate::model::{Cluster, Group, Lifecycle, Subnet};
+use crate::providers::fields::within;
 use crate::reader::{Field, Reader};
 use crate::rules::ignored_field;
 use crate::wording::all_of;

@@ -1,10 +1,10 @@
 //! A GCPCluster's API load balancers. The internal one takes an address in one of the listed subnets.
 
-use super::fields::readiness;
 use super::subnets::{Listed, listed};
 use super::vpc::Vpc;
 use crate::finding::Severity;
 use crate::model::{Cluster, FixedAddress, Lifecycle, Resource};
+use crate::providers::fields::readiness;
 use crate::reader::{Field, Reader};
 use crate::rules::{
     ambiguous_match, ignored_field, invalid_value, load_balancer_invalid, unresolved_reference, zone_mismatch,

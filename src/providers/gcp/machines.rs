@@ -2,7 +2,6 @@
 
 use super::cluster::is_in_region;
 use super::existing::add_existing;
-use super::fields::{Named, address_or_range};
 use super::inventory::secondary_name;
 use super::limits;
 use super::subnets::listed;
@@ -10,6 +9,7 @@ use super::vpc::{Mode, Vpc};
 use crate::address::{Cidr, Family};
 use crate::inventory::SUBNET;
 use crate::model::{Blocks, Cluster, Fact, Group, Lifecycle, Placement, Ranges, Subnet, SubnetRole};
+use crate::providers::fields::{Named, address_or_range};
 use crate::reader::{Field, Reader};
 use crate::rules::{
     conflicting_fields, invalid_value, malformed_address, missing_field, resource_mismatch,

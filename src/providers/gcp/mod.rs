@@ -15,7 +15,6 @@ mod subnets;
 mod update;
 mod vpc;
 
-use super::azure::fields;
 use super::{INFRASTRUCTURE, Kind, Planning, Provider, Role, Slot};
 use crate::model::SubnetRole;
 use crate::reader::Update;

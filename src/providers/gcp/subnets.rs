@@ -4,7 +4,6 @@ use ipnet::IpNet;
 use rustc_hash::FxHashSet;
 
 use super::existing::{add_existing, compare, lifecycle};
-use super::fields::{Named, Unique, choice};
 use super::inventory::{primary_range, secondary_name, secondary_ranges};
 use super::limits;
 use super::rules::auto_mode_range;
@@ -12,6 +11,7 @@ use super::vpc::{Mode, Vpc};
 use crate::address::parse_cidr;
 use crate::inventory::SUBNET;
 use crate::model::{Blocks, Cluster, Fact, Lifecycle, OnDelete, Ranges, Subnet, SubnetRole};
+use crate::providers::fields::{Named, Unique, choice};
 use crate::reader::{Field, Reader};
 use crate::rules::{duplicate_entry, invalid_value, malformed_address, missing_field};
 

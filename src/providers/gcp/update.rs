@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::fields::Named;
 use super::gke_pool::POD_RANGE_KEYS;
 use super::subnets::listed;
+use crate::providers::fields::Named;
 use crate::reader::Update;
 
 pub fn cluster(update: &Update) {

@@ -6,12 +6,12 @@ use std::cell::{Cell, OnceCell};
 use rustc_hash::FxHashMap;
 
 use super::ID;
-use super::fields::{Named, readiness};
 use super::inventory::{network_id, network_id_of, segment, subnet_id};
 use crate::finding::{Gap, Unknown};
 use crate::inventory::{Found, JsonExt, NETWORK, Record, SUBNET, View};
 use crate::model::{Action, Blocks, Lifecycle, Network, OnDelete, Peer};
 use crate::object::Text;
+use crate::providers::fields::{Named, readiness};
 use crate::reader::{Field, Reader};
 use crate::rules::unresolved_reference;
 use crate::wording::did_you_mean;
@@ -80,7 +80,7 @@ impl<'a> Vpc<'a> {
             (Some(_), _) => Mode::Custom,
             // A project's default network is in auto mode, whatever the field says.
             _ if name.text == DEFAULT_NAME && exists != Some(false) => Mode::Unknown,
-            (_, Some("false")) => Mode::Custom,
+            (_, Some("false")) if !is_foreign => Mode::Custom,
             (_, Some("true")) if is_created => Mode::Auto,
             (_, None) if exists == Some(false) && flag.is_complete() => Mode::Auto,
             _ => Mode::Unknown,

@@ -44,7 +44,9 @@ fn kind_of(body: &Json) -> Option<&'static str> {
 fn unwrap_response(json: &Json) -> Option<(&'static str, &Json)> {
     WRAPPERS.into_iter().find_map(|(key, kind)| {
         let body = json.get(key).or_else(|| json.get(format!("{key}s")))?;
-        (kind_of(body).is_some() || body.as_array()?.is_empty()).then_some((kind, body))
+        // Without `meta`, an empty list may be another cloud's.
+        let is_empty = || Some(body.as_array()?.is_empty() && json.get("meta").is_some());
+        (kind_of(body).is_some() || is_empty()?).then_some((kind, body))
     })
 }
 
@@ -101,7 +103,10 @@ fn add_network(mut network: Record, records: &mut Vec<Record>) -> Result<(), Str
             ..Record::default()
         });
     }
-    records.push(network);
+    let kinds = [(SERVER, "/servers"), (LOAD_BALANCER, "/load_balancers")].into_iter();
+    let attached =
+        kinds.filter(|(_, list)| !network.details.items_at(list).is_empty()).map(|(kind, _)| kind).collect();
+    records.push(Record { attached, ..network });
     Ok(())
 }
 

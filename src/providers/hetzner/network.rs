@@ -128,7 +128,10 @@ fn read_by_label(reader: &Reader, block: &Field, cluster: &mut Cluster) -> Optio
     let subnet_field = block.get("subnetCidrBlock");
     let subnet = subnet_field.cidr().or_default(DEFAULT_SUBNET, "the provider's default subnet");
     let zone = zones::read_zone(reader, &block.get("networkZone"));
-    let blocks = |range: &Option<Fact<IpNet>>| range.clone().map(Blocks::from).unwrap_or_default();
+    // Whatever else manages the network need not follow the provider's defaults.
+    let is_in_force = |range: &Fact<IpNet>| !(range.is_default() && reader.is_externally_managed());
+    let blocks =
+        |range: &Option<Fact<IpNet>>| range.clone().filter(is_in_force).map(Blocks::from).unwrap_or_default();
 
     let own_name = reader.own_name();
     // A ClusterClass gives the HetznerCluster a name with a random ending.

@@ -22,9 +22,10 @@ pub const IMPORTER: Importer = Importer {
 fn read(json: &Json) -> Option<Result<Dump, String>> {
     let list = json.get("networks").filter(|list| list.is_array()).unwrap_or(json);
     let items = list.one_or_many();
-    let kind = match items.first() {
-        Some(first) => kind_of(first)?,
-        None if json.is_object() => POWERVS_NETWORK,
+    // A DHCP server may lack its network, and then shows no kind.
+    let kind = match items.iter().find_map(kind_of) {
+        Some(kind) => kind,
+        None if items.is_empty() && json.is_object() => POWERVS_NETWORK,
         None => return None,
     };
     let mut dump = Dump::default();
@@ -66,6 +67,9 @@ fn add(kind: &'static str, item: &Json, records: &mut Vec<Record>) -> Result<(),
     if let Ok(gateway) = item.text_at("/gateway").parse() {
         record.addresses.push((record.id.clone(), gateway));
     }
+    // A load balancer does not say which of its subnets each address is in.
+    let held = item.items_at("/private_ips").iter().filter_map(|ip| ip.text_at("/address").parse().ok());
+    record.addresses.extend(held.map(|address| (Text::default(), address)));
     // What holds it exists too, even if no file lists that.
     let holder = match kind {
         SUBNET => item.get("vpc").map(|vpc| (VPC, vpc)),

@@ -4,9 +4,9 @@ use super::aso_network::{self, resources};
 use super::pool;
 use super::ranges::{self, PodNetwork};
 use crate::model::{Blocks, Cluster, Group};
-use crate::providers::azure::fields::within;
 use crate::providers::azure::machines::surge;
 use crate::providers::azure::rules::{aks_dns_address, aks_service_overlap};
+use crate::providers::fields::within;
 use crate::reader::{Field, Reader};
 use crate::rules::range_disagreement;
 

@@ -4,10 +4,10 @@ use super::ranges::{self, PodNetwork};
 use crate::address::v4;
 use crate::model::{Blocks, Cluster, SubnetRole};
 use crate::providers::azure::endpoints;
-use crate::providers::azure::fields::{Named, choice, exclusive, refuse, within};
 use crate::providers::azure::rules::{aks_dns_address, aks_service_overlap};
 use crate::providers::azure::subnets::{DefaultRange, Request, is_only};
 use crate::providers::azure::vnet::Vnet;
+use crate::providers::fields::{Named, choice, exclusive, refuse, within};
 use crate::reader::{Field, Reader};
 use crate::rules::{conflicting_fields, invalid_value};
 

@@ -3,8 +3,8 @@
 use super::control_plane;
 use super::ranges::PodNetwork;
 use crate::model::{Cluster, Group, Placement};
-use crate::providers::azure::fields::{Named, within};
 use crate::providers::azure::machines::named_subnet;
+use crate::providers::fields::{Named, within};
 use crate::reader::{Field, Read, Reader};
 
 const DEFAULT_FLAT_PODS: i64 = 30;

@@ -2,9 +2,9 @@
 
 use super::control_plane::requests;
 use crate::finding::Log;
-use crate::providers::azure::fields::Named;
 use crate::providers::azure::subnets::Request;
 use crate::providers::azure::update::freeze_ranges;
+use crate::providers::fields::Named;
 use crate::reader::{Field, Update};
 
 pub fn control_plane(update: &Update) {

@@ -3,8 +3,8 @@ use crate::finding::{Edit, declare_rule};
 use crate::inventory::{NETWORK, Record, View};
 use crate::model::Network;
 use crate::providers::azure::existing::real_ranges;
-use crate::providers::azure::fields::Named;
 use crate::providers::azure::subnets::Request;
+use crate::providers::fields::Named;
 use crate::reader::Reader;
 use crate::wording::{all_of, closest};
 

@@ -12,7 +12,7 @@ use crate::providers::ibmcloud::POWERVS_LIMITS;
 use crate::providers::ibmcloud::inventory::{DHCP_SERVER, POWERVS_NETWORK, is_ready};
 use crate::providers::ibmcloud::resolve::{Cloud, Resolved, Wanted, text_of};
 use crate::providers::ibmcloud::source::{Mode, Source};
-use crate::rules::{range_disagreement, resource_mismatch};
+use crate::rules::{malformed_address, range_disagreement, resource_mismatch};
 
 const DEFAULT_RANGE: IpNet = v4([192, 168, 0, 0], 24);
 const SERVER_AFFIXES: (&str, &str) = ("DHCPSERVER", "_Private");
@@ -48,7 +48,14 @@ pub fn add(cloud: &Cloud, cluster: &mut Cluster, spec: &Spec) {
     if source.mode == Mode::Provision {
         let written = source.settings.get("cidr");
         let why = "IBM Cloud's default for a DHCP network";
-        admitted = Blocks::from(written.cidr()).or_default(DEFAULT_RANGE, why, &written);
+        match written.text().known().filter(|text| text.value.parse::<std::net::Ipv4Addr>().is_ok()) {
+            Some(bare) => {
+                let fault = malformed_address::RULE.at(&bare, format!("`{bare}` has no prefix length"));
+                let help = "The schema admits it, but IBM Cloud may not. Write the length, such as /24.";
+                cloud.reader.report(fault.help(help).warning());
+            }
+            None => admitted = Blocks::from(written.cidr()).or_default(DEFAULT_RANGE, why, &written),
+        }
         check_adopted_range(&cloud, &resolved, &admitted);
     }
     let position = add_network(&cloud, cluster, &resolved, admitted);
