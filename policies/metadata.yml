@@ -45,6 +45,11 @@ rules:
       - awsmanagedcontrolplanetemplates
       - rosacontrolplanes
       - rosacontrolplanetemplates
+  - apiGroups: [crd.projectcalico.org]
+    apiVersions: ["*"]
+    operations: [CREATE, UPDATE]
+    resources:
+      - ippools
   - apiGroups: [infrastructure.cluster.x-k8s.io]
     apiVersions: ["*"]
     operations: [CREATE, UPDATE]
@@ -114,6 +119,44 @@ rules:
       - gcpmanagedcontrolplanetemplates
       - gcpmanagedmachinepools
       - gcpmanagedmachinepooltemplates
+      - proxmoxclusters
+      - proxmoxclustertemplates
+      - proxmoxmachines
+      - proxmoxmachinetemplates
+      - vspheremachines
+      - vspheremachinetemplates
+  - apiGroups: [ipam.cluster.x-k8s.io]
+    apiVersions: ["*"]
+    operations: [CREATE, UPDATE]
+    resources:
+      - inclusterippools
+      - globalinclusterippools
+      - inclusterprefixpools
+      - globalinclusterprefixpools
+      - ipaddressclaims
+      - ipaddresses
+  - apiGroups: [metallb.io]
+    apiVersions: ["*"]
+    operations: [CREATE, UPDATE]
+    resources:
+      - ipaddresspools
+      - l2advertisements
+      - bgpadvertisements
+  - apiGroups: [networking.k8s.io]
+    apiVersions: ["*"]
+    operations: [CREATE, UPDATE]
+    resources:
+      - servicecidrs
+  - apiGroups: [operator.tigera.io]
+    apiVersions: ["*"]
+    operations: [CREATE, UPDATE]
+    resources:
+      - installations
+  - apiGroups: [projectcalico.org]
+    apiVersions: ["*"]
+    operations: [CREATE, UPDATE]
+    resources:
+      - ippools
   # end
 contextAwareResources:
   # generated: readable kinds
@@ -215,4 +258,34 @@ contextAwareResources:
   - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: GCPManagedControlPlane}
   - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: GCPManagedMachinePool}
   - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: GCPManagedMachinePoolTemplate}
+  - {apiVersion: ipam.cluster.x-k8s.io/v1alpha2, kind: InClusterIPPool}
+  - {apiVersion: ipam.cluster.x-k8s.io/v1alpha1, kind: InClusterIPPool}
+  - {apiVersion: ipam.cluster.x-k8s.io/v1alpha2, kind: GlobalInClusterIPPool}
+  - {apiVersion: ipam.cluster.x-k8s.io/v1alpha1, kind: GlobalInClusterIPPool}
+  - {apiVersion: ipam.cluster.x-k8s.io/v1alpha2, kind: InClusterPrefixPool}
+  - {apiVersion: ipam.cluster.x-k8s.io/v1alpha2, kind: GlobalInClusterPrefixPool}
+  - {apiVersion: ipam.cluster.x-k8s.io/v1beta2, kind: IPAddressClaim}
+  - {apiVersion: ipam.cluster.x-k8s.io/v1beta1, kind: IPAddressClaim}
+  - {apiVersion: ipam.cluster.x-k8s.io/v1alpha1, kind: IPAddressClaim}
+  - {apiVersion: ipam.cluster.x-k8s.io/v1beta2, kind: IPAddress}
+  - {apiVersion: ipam.cluster.x-k8s.io/v1beta1, kind: IPAddress}
+  - {apiVersion: ipam.cluster.x-k8s.io/v1alpha1, kind: IPAddress}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha2, kind: ProxmoxCluster}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha1, kind: ProxmoxCluster}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha2, kind: ProxmoxMachine}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha2, kind: ProxmoxMachineTemplate}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha1, kind: ProxmoxMachine}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha1, kind: ProxmoxMachineTemplate}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: VSphereMachine}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: VSphereMachineTemplate}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: VSphereMachine}
+  - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: VSphereMachineTemplate}
+  - {apiVersion: metallb.io/v1beta1, kind: IPAddressPool}
+  - {apiVersion: metallb.io/v1beta1, kind: L2Advertisement}
+  - {apiVersion: metallb.io/v1beta1, kind: BGPAdvertisement}
+  - {apiVersion: projectcalico.org/v3, kind: IPPool}
+  - {apiVersion: crd.projectcalico.org/v1, kind: IPPool}
+  - {apiVersion: operator.tigera.io/v1, kind: Installation}
+  - {apiVersion: networking.k8s.io/v1, kind: ServiceCIDR}
+  - {apiVersion: networking.k8s.io/v1beta1, kind: ServiceCIDR}
   # end

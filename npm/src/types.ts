@@ -136,7 +136,7 @@ locations: Array<Location>, };
 
 export type Fix = { title: string,
 /**
- * Whether it changes or removes a value that the user wrote, which may be live.
+ * Whether it changes a value that may be live: one that the user wrote, or a default range that works.
  */
 overwrites: boolean, edits: Array<TextEdit>, };
 
@@ -161,15 +161,15 @@ files: Array<File>,
 /**
  * The same objects before an update.
  */
-previous?: Array<File>,
+previous: Array<File>,
 /**
  * The JSON output of a cloud's CLI. A path that the configuration names takes its binding.
  */
-inventories?: Array<File>,
+inventories: Array<File>,
 /**
  * Values for `${NAME}`, on top of the configuration's.
  */
-variables?: { [key in string]: string }, config?: Config, }, "config" | "inventories" | "previous" | "variables">;
+variables: { [key in string]: string }, config: Config, }, "config" | "inventories" | "previous" | "variables">;
 
 export type InventoryFile = Optional<{
 /**
@@ -282,7 +282,7 @@ cidr: string | null, origin: RangeOrigin,
  */
 originNote: string | null, first: string | null, last: string | null,
 /**
- * Addresses left after the provider's reserved ones.
+ * Addresses left after the provider's reserved ones. Null for a subnet of the network that is not the cluster's.
  */
 usable: number | null,
 /**

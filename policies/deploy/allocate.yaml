@@ -53,6 +53,7 @@ spec:
         - gcpclusters
         - gcpmanagedclusters
         - gcpmanagedcontrolplanes
+        - proxmoxclusters
     # end
   contextAwareResources:
     # generated: readable kinds
@@ -154,4 +155,34 @@ spec:
     - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: GCPManagedControlPlane}
     - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: GCPManagedMachinePool}
     - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: GCPManagedMachinePoolTemplate}
+    - {apiVersion: ipam.cluster.x-k8s.io/v1alpha2, kind: InClusterIPPool}
+    - {apiVersion: ipam.cluster.x-k8s.io/v1alpha1, kind: InClusterIPPool}
+    - {apiVersion: ipam.cluster.x-k8s.io/v1alpha2, kind: GlobalInClusterIPPool}
+    - {apiVersion: ipam.cluster.x-k8s.io/v1alpha1, kind: GlobalInClusterIPPool}
+    - {apiVersion: ipam.cluster.x-k8s.io/v1alpha2, kind: InClusterPrefixPool}
+    - {apiVersion: ipam.cluster.x-k8s.io/v1alpha2, kind: GlobalInClusterPrefixPool}
+    - {apiVersion: ipam.cluster.x-k8s.io/v1beta2, kind: IPAddressClaim}
+    - {apiVersion: ipam.cluster.x-k8s.io/v1beta1, kind: IPAddressClaim}
+    - {apiVersion: ipam.cluster.x-k8s.io/v1alpha1, kind: IPAddressClaim}
+    - {apiVersion: ipam.cluster.x-k8s.io/v1beta2, kind: IPAddress}
+    - {apiVersion: ipam.cluster.x-k8s.io/v1beta1, kind: IPAddress}
+    - {apiVersion: ipam.cluster.x-k8s.io/v1alpha1, kind: IPAddress}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha2, kind: ProxmoxCluster}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha1, kind: ProxmoxCluster}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha2, kind: ProxmoxMachine}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha2, kind: ProxmoxMachineTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha1, kind: ProxmoxMachine}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha1, kind: ProxmoxMachineTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: VSphereMachine}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: VSphereMachineTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: VSphereMachine}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: VSphereMachineTemplate}
+    - {apiVersion: metallb.io/v1beta1, kind: IPAddressPool}
+    - {apiVersion: metallb.io/v1beta1, kind: L2Advertisement}
+    - {apiVersion: metallb.io/v1beta1, kind: BGPAdvertisement}
+    - {apiVersion: projectcalico.org/v3, kind: IPPool}
+    - {apiVersion: crd.projectcalico.org/v1, kind: IPPool}
+    - {apiVersion: operator.tigera.io/v1, kind: Installation}
+    - {apiVersion: networking.k8s.io/v1, kind: ServiceCIDR}
+    - {apiVersion: networking.k8s.io/v1beta1, kind: ServiceCIDR}
     # end

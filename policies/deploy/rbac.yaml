@@ -20,6 +20,10 @@ rules:
       - kubeadmcontrolplanes
       - awsmanagedcontrolplanes
       - rosacontrolplanes
+  - apiGroups: [crd.projectcalico.org]
+    verbs: [get, list, watch]
+    resources:
+      - ippools
   - apiGroups: [infrastructure.cluster.x-k8s.io]
     verbs: [get, list, watch]
     resources:
@@ -73,6 +77,38 @@ rules:
       - gcpmanagedcontrolplanes
       - gcpmanagedmachinepools
       - gcpmanagedmachinepooltemplates
+      - proxmoxclusters
+      - proxmoxmachines
+      - proxmoxmachinetemplates
+      - vspheremachines
+      - vspheremachinetemplates
+  - apiGroups: [ipam.cluster.x-k8s.io]
+    verbs: [get, list, watch]
+    resources:
+      - inclusterippools
+      - globalinclusterippools
+      - inclusterprefixpools
+      - globalinclusterprefixpools
+      - ipaddressclaims
+      - ipaddresses
+  - apiGroups: [metallb.io]
+    verbs: [get, list, watch]
+    resources:
+      - ipaddresspools
+      - l2advertisements
+      - bgpadvertisements
+  - apiGroups: [networking.k8s.io]
+    verbs: [get, list, watch]
+    resources:
+      - servicecidrs
+  - apiGroups: [operator.tigera.io]
+    verbs: [get, list, watch]
+    resources:
+      - installations
+  - apiGroups: [projectcalico.org]
+    verbs: [get, list, watch]
+    resources:
+      - ippools
   # end
 ---
 apiVersion: rbac.authorization.k8s.io/v1

@@ -45,6 +45,11 @@ spec:
         - awsmanagedcontrolplanetemplates
         - rosacontrolplanes
         - rosacontrolplanetemplates
+    - apiGroups: [crd.projectcalico.org]
+      apiVersions: ["*"]
+      operations: [CREATE, UPDATE]
+      resources:
+        - ippools
     - apiGroups: [infrastructure.cluster.x-k8s.io]
       apiVersions: ["*"]
       operations: [CREATE, UPDATE]
@@ -114,6 +119,44 @@ spec:
         - gcpmanagedcontrolplanetemplates
         - gcpmanagedmachinepools
         - gcpmanagedmachinepooltemplates
+        - proxmoxclusters
+        - proxmoxclustertemplates
+        - proxmoxmachines
+        - proxmoxmachinetemplates
+        - vspheremachines
+        - vspheremachinetemplates
+    - apiGroups: [ipam.cluster.x-k8s.io]
+      apiVersions: ["*"]
+      operations: [CREATE, UPDATE]
+      resources:
+        - inclusterippools
+        - globalinclusterippools
+        - inclusterprefixpools
+        - globalinclusterprefixpools
+        - ipaddressclaims
+        - ipaddresses
+    - apiGroups: [metallb.io]
+      apiVersions: ["*"]
+      operations: [CREATE, UPDATE]
+      resources:
+        - ipaddresspools
+        - l2advertisements
+        - bgpadvertisements
+    - apiGroups: [networking.k8s.io]
+      apiVersions: ["*"]
+      operations: [CREATE, UPDATE]
+      resources:
+        - servicecidrs
+    - apiGroups: [operator.tigera.io]
+      apiVersions: ["*"]
+      operations: [CREATE, UPDATE]
+      resources:
+        - installations
+    - apiGroups: [projectcalico.org]
+      apiVersions: ["*"]
+      operations: [CREATE, UPDATE]
+      resources:
+        - ippools
     # end
     # The audit scanner passes over the rules above, as they have a wildcard, and gives up on a policy
     # that names a version which is not served. Uncomment what you have installed, and check its version.
@@ -129,6 +172,14 @@ spec:
     # - {apiGroups: [controlplane.cluster.x-k8s.io], apiVersions: [v1beta2], operations: [CREATE], resources: [awsmanagedcontrolplanes, rosacontrolplanes]}
     # - {apiGroups: [infrastructure.cluster.x-k8s.io], apiVersions: [v1beta2], operations: [CREATE], resources: [awsclusters, awsmanagedclusters, rosaclusters, rosanetworks, awsfargateprofiles]}
     # - {apiGroups: [infrastructure.cluster.x-k8s.io], apiVersions: [v1beta1], operations: [CREATE], resources: [gcpclusters, gcpmanagedclusters, gcpmanagedcontrolplanes]}
+    # - {apiGroups: [crd.projectcalico.org], apiVersions: [v1], operations: [CREATE], resources: [ippools]}
+    # - {apiGroups: [infrastructure.cluster.x-k8s.io], apiVersions: [v1alpha2], operations: [CREATE], resources: [proxmoxclusters]}
+    # - {apiGroups: [ipam.cluster.x-k8s.io], apiVersions: [v1alpha2], operations: [CREATE], resources: [inclusterippools, globalinclusterippools, inclusterprefixpools, globalinclusterprefixpools]}
+    # - {apiGroups: [ipam.cluster.x-k8s.io], apiVersions: [v1beta2], operations: [CREATE], resources: [ipaddressclaims, ipaddresses]}
+    # - {apiGroups: [metallb.io], apiVersions: [v1beta1], operations: [CREATE], resources: [ipaddresspools, l2advertisements, bgpadvertisements]}
+    # - {apiGroups: [networking.k8s.io], apiVersions: [v1], operations: [CREATE], resources: [servicecidrs]}
+    # - {apiGroups: [operator.tigera.io], apiVersions: [v1], operations: [CREATE], resources: [installations]}
+    # - {apiGroups: [projectcalico.org], apiVersions: [v3], operations: [CREATE], resources: [ippools]}
     # end
   contextAwareResources:
     # generated: readable kinds
@@ -230,4 +281,34 @@ spec:
     - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: GCPManagedControlPlane}
     - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: GCPManagedMachinePool}
     - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: GCPManagedMachinePoolTemplate}
+    - {apiVersion: ipam.cluster.x-k8s.io/v1alpha2, kind: InClusterIPPool}
+    - {apiVersion: ipam.cluster.x-k8s.io/v1alpha1, kind: InClusterIPPool}
+    - {apiVersion: ipam.cluster.x-k8s.io/v1alpha2, kind: GlobalInClusterIPPool}
+    - {apiVersion: ipam.cluster.x-k8s.io/v1alpha1, kind: GlobalInClusterIPPool}
+    - {apiVersion: ipam.cluster.x-k8s.io/v1alpha2, kind: InClusterPrefixPool}
+    - {apiVersion: ipam.cluster.x-k8s.io/v1alpha2, kind: GlobalInClusterPrefixPool}
+    - {apiVersion: ipam.cluster.x-k8s.io/v1beta2, kind: IPAddressClaim}
+    - {apiVersion: ipam.cluster.x-k8s.io/v1beta1, kind: IPAddressClaim}
+    - {apiVersion: ipam.cluster.x-k8s.io/v1alpha1, kind: IPAddressClaim}
+    - {apiVersion: ipam.cluster.x-k8s.io/v1beta2, kind: IPAddress}
+    - {apiVersion: ipam.cluster.x-k8s.io/v1beta1, kind: IPAddress}
+    - {apiVersion: ipam.cluster.x-k8s.io/v1alpha1, kind: IPAddress}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha2, kind: ProxmoxCluster}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha1, kind: ProxmoxCluster}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha2, kind: ProxmoxMachine}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha2, kind: ProxmoxMachineTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha1, kind: ProxmoxMachine}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha1, kind: ProxmoxMachineTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: VSphereMachine}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: VSphereMachineTemplate}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: VSphereMachine}
+    - {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: VSphereMachineTemplate}
+    - {apiVersion: metallb.io/v1beta1, kind: IPAddressPool}
+    - {apiVersion: metallb.io/v1beta1, kind: L2Advertisement}
+    - {apiVersion: metallb.io/v1beta1, kind: BGPAdvertisement}
+    - {apiVersion: projectcalico.org/v3, kind: IPPool}
+    - {apiVersion: crd.projectcalico.org/v1, kind: IPPool}
+    - {apiVersion: operator.tigera.io/v1, kind: Installation}
+    - {apiVersion: networking.k8s.io/v1, kind: ServiceCIDR}
+    - {apiVersion: networking.k8s.io/v1beta1, kind: ServiceCIDR}
     # end
