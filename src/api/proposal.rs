@@ -27,7 +27,8 @@ macro_rules! requests_avoiding {
         )+}
 
         $(impl $name {
-            pub(super) fn input(&self) -> Input {
+            /// The manifests, inventories and settings in it.
+            pub fn input(&self) -> Input {
                 Input {
                     files: self.files.clone(),
                     inventories: self.inventories.clone(),

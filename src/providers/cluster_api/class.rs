@@ -10,6 +10,7 @@ pub const KIND: &str = "ClusterClass";
 
 /// One of the two sorts of workers.
 #[derive(Debug)]
+#[cfg_attr(not(feature = "authoring"), expect(dead_code, reason = "only patches select workers"))]
 pub struct Workers {
     /// Under a class's `spec`, and under a Cluster's `topology`.
     pub list: &'static str,
