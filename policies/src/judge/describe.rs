@@ -47,17 +47,18 @@ impl Describer<'_> {
 
     /// Another namespace may be another tenant's, so nothing of it is shown but the range.
     fn without_names(&self, own: &Place, foreign: &Place) -> String {
-        let range_at = |place: &Place, otherwise: &str| {
+        let range_at = |place: &Place| {
             let clusters = self.run.analysis.clusters.iter();
             let mut facts = clusters.flat_map(|cluster| node_ranges(cluster).chain(inner_ranges(cluster)));
-            facts
-                .find(|fact| fact.place == *place)
-                .map_or(otherwise.to_owned(), |fact| fact.value.to_string())
+            facts.find(|fact| fact.place == *place).map(|fact| fact.value)
         };
-        format!(
-            "{} conflicts with {} of a connected cluster in another namespace. Choose a range that is free.",
-            range_at(own, "this"),
-            range_at(foreign, "the network"),
-        )
+        match range_at(own).zip(range_at(foreign)) {
+            Some((own, foreign)) => format!(
+                "{own} conflicts with {foreign} of a connected cluster in another namespace. Choose a range that is free."
+            ),
+            None => {
+                "this conflicts with a cluster in another namespace. `netfit explain` has the rule.".into()
+            }
+        }
     }
 }

@@ -121,9 +121,11 @@ pub fn neighbours(
     let clusters = lookups.clusters().map_err(|failure| failure.to_string())?;
     let mut networks = Vec::new();
     let mut candidates = 0;
+    // Some providers name the network after the cluster, so namesakes clash whatever their ranges.
+    let namesake = format!("\"{}\"", subject.name);
     for kind in kinds_in_use(subject, clusters).into_iter().filter(|kind| reach.extends_to(kind)) {
         let listed = lookups.list(kind, &mut |text| {
-            let is_candidate = reach.may_overlap(text);
+            let is_candidate = reach.may_overlap(text) || text.contains(&namesake);
             candidates += usize::from(is_candidate);
             is_candidate && candidates <= MOST_NEIGHBOURS
         });
