@@ -24,7 +24,7 @@ build:
 	cargo run --package netfit-policy --example annotate -- metadata.yml README.md $(BUILT)/optimised.wasm $(MODULE)
 
 lint:
-	cargo clippy $(WASM) --lib --example do-nothing -- -D warnings
+	cargo clippy $(WASM) --no-deps --lib --example do-nothing -- -D warnings
 	cargo fmt $(HOST) --check
 	cargo clippy $(HOST) --lib --bins --tests --test e2e --bench latency -- -D warnings
 
