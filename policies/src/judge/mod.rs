@@ -109,7 +109,8 @@ impl<'a> Trial<'a> {
             let objects = || finding.fault.labels().map(|label| (label.place.node.object, label.blamed));
             let concerns_subject = objects().any(|(id, _)| id == self.subject);
             let concerns_family = objects().any(|(id, _)| id >= self.first_of_family);
-            if !concerns_subject && !(concerns_family && history.is_introduced(finding)) {
+            let is_relevant = concerns_subject || (concerns_family && history.is_introduced(finding));
+            if !is_relevant {
                 continue;
             }
             if finding.fault.severity == Severity::Warning {
