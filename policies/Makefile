@@ -4,7 +4,8 @@ MODULE := ../dist/netfit-policy.wasm
 TARGET := $(or $(CARGO_TARGET_DIR),../target)
 BUILT := $(TARGET)/wasm32-unknown-unknown/wasm
 WASM := --package netfit-policy --target wasm32-unknown-unknown
-SMALLEST := $(foreach crate,netfit netfit-policy,--config 'profile.wasm.package.$(crate).opt-level="z"')
+# An overflow check would trap, which Kubewarden turns into a denial. Tests and fuzzing run with the checks on.
+SMALLEST := --config 'profile.wasm.opt-level="z"' --config profile.wasm.overflow-checks=false
 HOST := --manifest-path host/Cargo.toml
 # The providers' CRDs, as JSON or YAML files in one folder.
 CRDS ?= ../../shared/crds

@@ -10,7 +10,7 @@ mod topology;
 pub use judge::{Finding, Unchecked};
 
 use crate::config::Config;
-use crate::finding::{Check, Fault, Log};
+use crate::finding::{Check, Log};
 use crate::inventory::Inventory;
 use crate::model::Cluster;
 use crate::object::{Object, Store};
@@ -52,8 +52,9 @@ pub fn analyse(store: &Store, inventory: &Inventory, config: &Config, log: Log) 
 
     let (mut clusters, mut faults, mut unknowns) =
         (Vec::with_capacity(assembled.len()), Vec::new(), Vec::new());
-    for (cluster, own_faults, own_unknowns) in assembled {
-        faults.extend(own_faults.into_iter().map(|fault| Fault { cluster: Some(clusters.len()), ..fault }));
+    for (cluster, mut own_faults, own_unknowns) in assembled {
+        own_faults.iter_mut().for_each(|fault| fault.cluster = Some(clusters.len()));
+        faults.extend(own_faults);
         clusters.push(cluster);
         unknowns.extend(own_unknowns);
     }

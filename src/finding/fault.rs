@@ -1,13 +1,32 @@
+use std::ops::{Deref, DerefMut};
+
 use super::{Rule, Severity};
 use crate::object::{Object, Place, Text};
 
-/// The policy never shows a fix, so it is built without the code that works them out.
+/// The policy never shows a fix or a snippet, so it is built without the code that works them out.
 pub const SHOWS_FIXES: bool = cfg!(feature = "authoring");
 
-/// One mistake, with every place involved.
+/// One mistake, with every place involved. Boxed, since each step of building one passes it on.
 #[derive(Clone, Debug)]
 #[must_use = "a fault counts only once it is reported"]
-pub struct Fault {
+pub struct Fault(Box<Particulars>);
+
+impl Deref for Fault {
+    type Target = Particulars;
+
+    fn deref(&self) -> &Particulars {
+        &self.0
+    }
+}
+
+impl DerefMut for Fault {
+    fn deref_mut(&mut self) -> &mut Particulars {
+        &mut self.0
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Particulars {
     pub rule: &'static Rule,
     pub severity: Severity,
     /// What is wrong, with the actual values.
@@ -71,6 +90,11 @@ impl Edit {
     }
 }
 
+/// Captions stand beside source snippets, which the policy does not have either.
+fn caption(text: impl Into<String>) -> String {
+    if SHOWS_FIXES { text.into() } else { String::new() }
+}
+
 impl Rule {
     pub fn at(&'static self, place: impl Into<Place>, message: impl Into<String>) -> Fault {
         Fault::new(self, place.into(), message.into())
@@ -79,7 +103,7 @@ impl Rule {
 
 impl Fault {
     fn new(rule: &'static Rule, place: Place, message: String) -> Self {
-        Self {
+        Self(Box::new(Particulars {
             rule,
             severity: rule.severity,
             message,
@@ -91,7 +115,7 @@ impl Fault {
             refused: false,
             remedies: Vec::new(),
             cluster: None,
-        }
+        }))
     }
 
     pub fn place(&self) -> &Place {
@@ -106,10 +130,9 @@ impl Fault {
     /// and what goes wrong with one cluster's variable is that cluster's finding.
     pub fn lead_with(&mut self, object: &Object) {
         let is_own = |label: &Label| label.blamed && label.place.node.object == object.id();
-        if let Some(own) =
-            self.related.iter_mut().find(|label| is_own(label)).filter(|_| !is_own(&self.primary))
-        {
-            std::mem::swap(own, &mut self.primary);
+        let Particulars { primary, related, .. } = &mut *self.0;
+        if let Some(own) = related.iter_mut().find(|label| is_own(label)).filter(|_| !is_own(primary)) {
+            std::mem::swap(own, primary);
         }
     }
 
@@ -120,21 +143,22 @@ impl Fault {
 
     /// The text beside the primary place.
     pub fn label(mut self, text: impl Into<String>) -> Self {
-        self.primary.text = text.into();
+        self.primary.text = caption(text);
         self
     }
 
     /// Another field that shares the blame.
     pub fn also(self, place: impl Into<Place>, text: impl Into<String>) -> Self {
-        self.with_label(Label { place: place.into(), text: text.into(), blamed: true })
+        self.with_label(place.into(), caption(text), true)
     }
 
     /// A field that explains the fault without being at fault.
     pub fn context(self, place: impl Into<Place>, text: impl Into<String>) -> Self {
-        self.with_label(Label { place: place.into(), text: text.into(), blamed: false })
+        self.with_label(place.into(), caption(text), false)
     }
 
-    fn with_label(mut self, label: Label) -> Self {
+    fn with_label(mut self, place: Place, text: String, blamed: bool) -> Self {
+        let label = Label { place, text, blamed };
         // Repeats come in runs, and looking further back would be quadratic.
         if label.place != self.primary.place
             && self.related.last().is_none_or(|last| last.place != label.place)
@@ -168,8 +192,12 @@ impl Fault {
         self
     }
 
-    pub fn refused(mut self) -> Self {
-        self.refused = true;
+    pub fn refused(self) -> Self {
+        self.refused_if(true)
+    }
+
+    pub fn refused_if(mut self, refused: bool) -> Self {
+        self.refused = refused;
         self
     }
 

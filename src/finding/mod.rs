@@ -6,7 +6,7 @@ mod rule;
 
 use std::cell::RefCell;
 
-pub use fault::{Change, Edit, Fault, Label, Remedy, SHOWS_FIXES};
+pub use fault::{Change, Edit, Fault, Label, Particulars, Remedy, SHOWS_FIXES};
 pub use gap::{Gap, Unknown};
 pub(crate) use rule::declare_rule;
 pub use rule::{Check, Rule, Severity};

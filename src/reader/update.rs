@@ -83,7 +83,7 @@ impl<'a> Update<'a> {
 
     fn report(&self, rule: &'static Rule, help: &str) {
         if let Some(fault) = self.fault(rule) {
-            self.log.report(Fault { refused: rule.id == immutable_field::RULE.id, ..fault.help(help) });
+            self.log.report(fault.help(help).refused_if(rule.id == immutable_field::RULE.id));
         }
     }
 

@@ -12,7 +12,7 @@ use crate::rules::{conflicting_fields, duplicate_entry, ignored_field, invalid_v
 /// An AWSClusterTemplate skips these checks, though the cluster that is made from it does not.
 pub fn refuse(reader: &Reader, fault: Fault, remedy: &str) {
     let fault = fault.help(format!("The provider refuses the object. {remedy}").trim_end());
-    reader.report(Fault { refused: reader.object.kind != "AWSClusterTemplate", ..fault });
+    reader.report(fault.refused_if(reader.object.kind != "AWSClusterTemplate"));
 }
 
 pub fn refuse_both(reader: &Reader, parent: &Field, keys: [&str; 2]) {

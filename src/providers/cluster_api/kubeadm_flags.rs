@@ -64,9 +64,10 @@ fn ranges(field: &Field, reader: &Reader, certain: bool) -> Blocks {
     };
     let parse = |part: &str| {
         let complain = |error| {
-            let fault = malformed_address::fault(&text.with(part), "a range", error);
+            let mut fault = malformed_address::fault(&text.with(part), "a range", error);
             // A correction of one part must not replace the whole list.
-            reader.report(crate::finding::Fault { remedies: Vec::new(), ..fault.error_if(certain) });
+            fault.remedies.clear();
+            reader.report(fault.error_if(certain));
         };
         parse_cidr(part.trim()).map(|range| text.with(range)).map_err(complain).ok()
     };

@@ -23,7 +23,7 @@ fn the_module_has_what_policy_server_asks_for_at_load() {
 #[test]
 fn the_module_stays_near_its_present_size() {
     let size = netfit_policy_host::module_path().metadata().unwrap().len();
-    assert!(size < 1_020_000, "{size} bytes");
+    assert!(size < 970_000, "{size} bytes");
 }
 
 #[test]

@@ -37,7 +37,7 @@ pub fn check(reader: &Reader, spec: &Spec) {
 /// A template has no such webhook, though the cluster that is made from it does.
 fn refuse(reader: &Reader, fault: Fault, remedy: &str) {
     let fault = fault.help(format!("{REFUSED} {remedy}").trim_end());
-    reader.report(Fault { refused: !reader.object.is_template(), ..fault });
+    reader.report(fault.refused_if(!reader.object.is_template()));
 }
 
 fn check_location(reader: &Reader, spec: &Spec) {

@@ -8,7 +8,6 @@ pub use machine::read_machine;
 
 use super::ID;
 use super::resolve::Cloud;
-use crate::finding::Fault;
 use crate::model::{Cluster, OnDelete};
 use crate::reader::{Field, Reader};
 use crate::rules::missing_field;
@@ -21,7 +20,7 @@ pub fn read(reader: &Reader, cluster: &mut Cluster) {
             .at(&balancer, "there is neither a controlPlaneLoadBalancer nor a controlPlaneEndpoint.host")
             .also(&host, "or the endpoint")
             .help("The provider's webhook refuses the cluster, even if it has network.loadBalancers. Add one of them.");
-        reader.report(Fault { refused: !reader.object.is_template(), ..fault });
+        reader.report(fault.refused_if(!reader.object.is_template()));
     }
     if reader.is_externally_managed() {
         return;
