@@ -53,6 +53,10 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
+      - if: runner.os == 'Linux'
+        run: |
+          sudo apt-get update && sudo apt-get install -y musl-tools
+          echo CC=musl-gcc >> "$GITHUB_ENV"
       - run: |
           rustup target add "$TARGET"
           cargo build --locked --release --target "$TARGET"

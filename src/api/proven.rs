@@ -10,6 +10,9 @@ use crate::object::{Node, Value};
 use crate::planner::recheck::Trial;
 use crate::planner::repair::MOST_FIXES;
 
+/// Each trial checks the whole cluster again, so one with many subnets gets fewer: this many subnets in all.
+const TRIAL_BUDGET: usize = 8192;
+
 fn sets_range(edit: &Edit) -> bool {
     let (Change::Set(value) | Change::Append(value)) = &edit.change else { return false };
     Node::from(value).find(&|node| node.as_str().is_some_and(|text| parse_cidr(text).is_ok())).is_some()
@@ -32,7 +35,8 @@ impl Session<'_> {
                 let sound = finding.fault.remedies.iter().filter(|remedy| trial.proves(finding, remedy));
                 (*position, sound.filter_map(|remedy| self.as_text(remedy, finding.fault.severity)).collect())
             };
-            Some(findings.iter().take(MOST_FIXES).map(prove).collect::<Vec<_>>())
+            let affordable = (TRIAL_BUDGET / cluster.subnets.len().max(1)).clamp(1, MOST_FIXES);
+            Some(findings.iter().take(affordable).map(prove).collect::<Vec<_>>())
         });
         proven.into_iter().flatten().flatten().collect()
     }
