@@ -45,12 +45,16 @@ fn family(position: usize) -> Family {
 fn object_alone(connection: &mut Connection) {
     println!("\n| Object alone | Does nothing, median ms | netfit, median ms | Ratio |\n|---|---|---|---|");
     let Family { cluster, infrastructure, workers, .. } = family(0);
-    for object in [infrastructure, cluster, workers] {
-        let times =
-            measure(connection, &["/validate/nothing", "/validate/alone"], &requests::create(&object), 4000);
+    let name = |object: &Json| format!("Create {}", netfit_policy_host::text(&object["kind"]));
+    let creates =
+        [&infrastructure, &cluster, &workers].map(|object| (name(object), requests::create(object)));
+    // A delete is parsed and then admitted, which shows the cost of all but the rules.
+    for (name, request) in
+        creates.into_iter().chain([("Delete AzureCluster".into(), requests::delete(&infrastructure))])
+    {
+        let times = measure(connection, &["/validate/nothing", "/validate/alone"], &request, 4000);
         let (nothing, netfit) = (milliseconds(&times[0], 50), milliseconds(&times[1], 50));
-        let kind = netfit_policy_host::text(&object["kind"]);
-        println!("| Create {kind} | {nothing:.3} | {netfit:.3} | {:.2} |", netfit / nothing);
+        println!("| {name} | {nothing:.3} | {netfit:.3} | {:.2} |", netfit / nothing);
     }
 }
 
