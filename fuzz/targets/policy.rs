@@ -8,5 +8,5 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let host =
         |_: &str, _: &str| answer.map(<[u8]>::to_vec).ok_or_else(|| "has not been granted access".to_owned());
     netfit_policy::validate(payload, &host);
-    netfit_policy::validate_settings(payload);
+    let _ = netfit_policy::validate_settings(payload);
 });
