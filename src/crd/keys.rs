@@ -102,28 +102,32 @@ impl<'a> Walk<'a> {
         if shape.required.is_empty() || is_root || self.is_borrowed || matches!(map.trust, Trust::Open(_)) {
             return Vec::new();
         }
-        // Once its unknown keys are dropped the map is empty, so a webhook may drop that too.
-        let is_void = map.entries().iter().all(|(key, child)| !shape.has_key(key) || is_empty(child));
-        if is_void && self.defaulting != Defaulting::None {
-            return Vec::new();
-        }
         let is_certain = |key: &str, field: &Shape| match self.defaulting {
             // What `spec` itself requires is mostly credentials, which are read only to tell clouds apart.
             Defaulting::None if parent != "spec" => true,
             Defaulting::None => refuses_empty(field),
             Defaulting::Webhook(filled) => !filled.contains(&(parent, key)) && refuses_empty(field),
         };
-        let is_absent = |key| {
+        let is_absent = |key: &str| {
             map.child(key)
                 .is_none_or(|child| matches!((&child.value, child.trust), (Value::Null, Trust::Written)))
         };
-        let mut missing = shape.required.clone();
-        missing.retain(|key| is_absent(key) && shape.field(key).is_some_and(|field| is_certain(key, field)));
+        let is_missing =
+            |key: &&str| is_absent(key) && shape.field(key).is_some_and(|field| is_certain(key, field));
+        let missing: Vec<_> = shape.required.iter().copied().filter(is_missing).collect();
+        // Once its unknown keys are dropped the map is empty, so a webhook may drop that too.
+        let is_void = || map.entries().iter().all(|(key, child)| !shape.has_key(key) || is_empty(child));
+        if !missing.is_empty() && self.defaulting != Defaulting::None && is_void() {
+            return Vec::new();
+        }
         missing
     }
 
     fn check_size(&mut self, level: Level) {
         let Level { node: map, shape, key } = level;
+        if shape.max_properties.is_none() && shape.min_properties == 0 {
+            return;
+        }
         let is_there = |node: &Node| is_known(node) && !self.may_be_dropped(node);
         let certain =
             map.entries().iter().filter(|(key, child)| shape.has_key(key) && is_there(child)).count();

@@ -70,6 +70,9 @@ pub struct Shape {
 
     #[serde(skip)]
     regex: OnceLock<Option<Regex>>,
+    /// Every key, with its shape if it is read. Each key of each object is looked up here.
+    #[serde(skip)]
+    by_key: OnceLock<FxHashMap<Name, Option<&'static Shape>>>,
 }
 
 impl Shape {
@@ -89,7 +92,14 @@ impl Shape {
     }
 
     pub fn field(&'static self, key: &str) -> Option<&'static Shape> {
-        self.fields.get(key)?.resolve()
+        *self.by_key().get(key)?
+    }
+
+    fn by_key(&'static self) -> &'static FxHashMap<Name, Option<&'static Shape>> {
+        self.by_key.get_or_init(|| {
+            let read = self.fields.iter().map(|(key, shape)| (*key, shape.resolve()));
+            self.others.iter().map(|key| (*key, None)).chain(read).collect()
+        })
     }
 
     /// Follows keys that are read, through any lists on the way.
@@ -110,8 +120,8 @@ impl Shape {
         self.read_keys().chain(self.others.iter().copied())
     }
 
-    pub fn has_key(&self, key: &str) -> bool {
-        self.fields.contains_key(key) || self.others.contains(&key)
+    pub fn has_key(&'static self, key: &str) -> bool {
+        self.by_key().contains_key(key)
     }
 
     pub fn takes_any_key(&self) -> bool {
@@ -158,7 +168,7 @@ pub struct Versions(&'static BTreeMap<Name, Option<Name>>);
 
 impl Versions {
     pub fn of(group: &str, kind: &str) -> Option<Self> {
-        TABLE.kinds.get(format!("{kind}.{group}").as_str()).map(Self)
+        TABLE.kinds.get([kind, ".", group].concat().as_str()).map(Self)
     }
 
     pub fn root(self, version: &str) -> Option<&'static Shape> {

@@ -42,7 +42,9 @@ impl Run<'_> {
         let Waivers { store, config, .. } = *self.waivers;
         // A cluster is checked as a whole if any object of it was asked for.
         checked.retain(|(cluster, _)| cluster.objects.iter().any(|id| store.is_asked(*id)));
-        let (mut clusters, mut found): (Vec<Cluster>, Vec<Found>) = checked.into_iter().unzip();
+        let mut found: Vec<Found> = checked.iter_mut().map(|(_, found)| std::mem::take(found)).collect();
+        // Unlike `unzip`, this leaves the clusters in the memory that they have.
+        let mut clusters: Vec<Cluster> = checked.into_iter().map(|(cluster, _)| cluster).collect();
 
         self.validation.inform(&mut log);
         let members = clusters.iter().flat_map(|cluster| cluster.objects.iter().copied());

@@ -1,5 +1,9 @@
 //! What can matter to a check, judged before anything is built.
 
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
+
 use super::lines::{after, before, line_end, lines, slice};
 use crate::object::{Object, split_api_version};
 use crate::providers::{self, CONTROL_PLANE, INFRASTRUCTURE, Role, kind_of, near_miss};
@@ -74,12 +78,12 @@ pub fn misspelt_carrier(group: &str, kind: &str) -> Option<(&'static str, &'stat
         written.len().abs_diff(known.len()) <= 2
             && strsim::levenshtein(&written.to_lowercase(), &known.to_lowercase()) <= 2
     };
-    if is_carrier(group, kind) {
+    if group.ends_with(CLUSTER_API) || is_carrier(group, kind) {
         return None;
     }
     // No real kind has a letter beyond ASCII, such as the full-width ones that an input method types.
     DEPLOYERS.into_iter().find(|(known_group, known_kind)| {
-        (!kind.is_ascii() || is_near(kind, known_kind)) && is_near(group, known_group)
+        is_near(group, known_group) && (!kind.is_ascii() || is_near(kind, known_kind))
     })
 }
 
@@ -91,7 +95,8 @@ pub fn carrier_groups() -> impl Iterator<Item = &'static str> {
 }
 
 pub fn mentions_carrier(text: &str) -> bool {
-    carrier_groups().any(|group| memchr::memmem::find(text.as_bytes(), group.as_bytes()).is_some())
+    static GROUPS: LazyLock<Vec<Finder>> = LazyLock::new(|| carrier_groups().map(Finder::new).collect());
+    GROUPS.iter().any(|group| group.find(text.as_bytes()).is_some())
 }
 
 /// Whether passing over any object of this kind would leave part of a network unchecked.
@@ -117,8 +122,8 @@ impl<'a> Header<'a> {
     /// Takes only keys at the very start of a line, which cannot be part of anything else.
     pub fn at_margin(text: &'a str) -> Self {
         let find = |key: &str| {
-            let at = memchr::memmem::find_iter(text.as_bytes(), key)
-                .find(|at| *at == 0 || before(text, *at).ends_with('\n'))?;
+            let later_lines = memchr::memchr_iter(b'\n', text.as_bytes()).map(|end| end + 1);
+            let at = [0].into_iter().chain(later_lines).find(|at| after(text, *at).starts_with(key))?;
             Some(bare(slice(text, at + key.len()..line_end(text, at))))
         };
         Self { api_version: find("apiVersion:"), kind: find("kind:") }
@@ -182,7 +187,8 @@ pub fn subject_in_template(text: &str) -> Option<(usize, &str)> {
 const MOST_API_VERSIONS: usize = 16;
 
 fn bare(value: &str) -> &str {
-    value.split(" #").next().unwrap_or_default().trim_matches([' ', '\t', '"', '\'', ','])
+    let comment = value.as_bytes().windows(2).position(|pair| pair == b" #");
+    before(value, comment.unwrap_or(value.len())).trim_matches([' ', '\t', '"', '\'', ','])
 }
 
 fn is_literal(text: &str) -> bool {

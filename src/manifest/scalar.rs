@@ -18,7 +18,10 @@ pub fn resolve(text: &str) -> Value {
 }
 
 fn number(text: &str) -> Option<Text> {
-    if !text.starts_with(|first: char| first.is_ascii_digit() || matches!(first, '+' | '-' | '.')) {
+    let starts_as_one =
+        text.starts_with(|first: char| first.is_ascii_digit() || matches!(first, '+' | '-' | '.'));
+    // Most of what starts with a digit is a range.
+    if !starts_as_one || text.contains('/') {
         return None;
     }
     let plain: Text = text.chars().filter(|sign| *sign != '_').collect();

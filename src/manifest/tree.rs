@@ -225,8 +225,9 @@ impl Builder<'_, '_> {
     }
 
     fn end(&mut self, range: Range<usize>) -> Result<(), Failure> {
-        let next = skip_trivia(&self.source.text, self.last_end);
-        self.open_to_missing_lines(next);
+        if !self.source.missing_lines.is_empty() {
+            self.open_to_missing_lines(skip_trivia(&self.source.text, self.last_end));
+        }
         let Some(collection) = self.open.pop() else { return Ok(()) };
         let is_closed = collection.is_flow && slice(&self.source.text, range.clone()).starts_with([']', '}']);
         let range = collection.start..if is_closed { range.start + 1 } else { self.last_end };
@@ -257,6 +258,9 @@ impl Builder<'_, '_> {
     }
 
     fn pass_missing_lines(&mut self, offset: usize) {
+        if self.source.missing_lines.is_empty() {
+            return;
+        }
         self.open_to_missing_lines(offset);
         self.missing_lines_passed = self.source.missing_lines.partition_point(|lines| lines.offset < offset);
     }

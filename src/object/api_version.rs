@@ -31,12 +31,14 @@ impl ApiVersion {
 
     pub fn parse(text: &str) -> Option<Self> {
         let text = text.strip_prefix('v')?;
-        for (word, stability) in [("alpha", Stability::Alpha), ("beta", Stability::Beta)] {
-            if let Some((major, minor)) = text.split_once(word) {
-                return Some(Self { major: major.parse().ok()?, stability, minor: minor.parse().ok()? });
-            }
-        }
-        Some(Self { major: text.parse().ok()?, stability: Stability::Stable, minor: 0 })
+        let (major, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
+        let (stability, minor) = match (rest.strip_prefix("alpha"), rest.strip_prefix("beta")) {
+            (Some(minor), _) => (Stability::Alpha, minor.parse().ok()?),
+            (_, Some(minor)) => (Stability::Beta, minor.parse().ok()?),
+            _ if rest.is_empty() => (Stability::Stable, 0),
+            _ => return None,
+        };
+        Some(Self { major: major.parse().ok()?, stability, minor })
     }
 }
 

@@ -56,9 +56,15 @@ impl From<Value> for Node {
     }
 }
 
-/// The keys of a dotted path. They are short, and a plain scan beats the search that a `char` pattern sets up.
+/// The keys of a dotted path. They are short, and a scan of their bytes beats the search that `split` sets up.
 pub fn keys(path: &str) -> impl Iterator<Item = &str> {
-    path.split(['.'])
+    let mut rest = Some(path);
+    std::iter::from_fn(move || {
+        let text = rest?;
+        let end = text.bytes().position(|byte| byte == b'.').unwrap_or(text.len());
+        rest = text.get(end + 1..);
+        text.get(..end)
+    })
 }
 
 impl Node {

@@ -30,7 +30,7 @@ impl<'a> Path<'a> {
         if !key.contains(SPECIAL) {
             return key.into();
         }
-        let mut escaped = String::new();
+        let mut escaped = String::with_capacity(2 * key.len());
         for character in key.chars() {
             if SPECIAL.contains(&character) {
                 escaped.push('\\');

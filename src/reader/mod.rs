@@ -90,7 +90,7 @@ pub(crate) fn is_stored(object: &Object) -> bool {
 }
 
 pub(crate) fn has_placeholder_for_group(api_version: &str) -> bool {
-    api_version.split('/').next().unwrap_or_default().contains(['$', '{'])
+    api_version.bytes().take_while(|byte| *byte != b'/').any(|byte| matches!(byte, b'$' | b'{'))
 }
 
 impl<'a> Reader<'a> {
