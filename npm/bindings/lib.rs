@@ -77,7 +77,8 @@ pub fn analyse(input: &str, folder: &str, surface: &str) -> Answer {
         let (input, folder): (Input, Folder) = (request(input)?, request(folder)?);
         let mut session = Session::in_checkout(&input, &Checkout::from(&folder))?;
         session.surface = request(surface)?;
-        Ok(workspace::analysis(&session, &folder))
+        let (report, networks) = (workspace::report(&session, &folder), session.existing_networks());
+        Ok(answers::Analysis { report, layout: session.layout(), plan: session.plan(), networks })
     })
 }
 

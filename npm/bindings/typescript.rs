@@ -71,7 +71,7 @@ fn generated_types_are_current() {
         requests: api::Input, api::SubnetsRequest, api::IpsRequest, api::ClusterRequest, api::Surface,
             api::ListOptions, api::ConnectOptions, api::InsertOptions, api::WrittenRange, api::Folder, api::Contents;
         answers: api::ErrorKind, api::SubnetsProposal, api::IpsProposal, api::ClusterProposal, api::Fixed,
-            api::Listing, api::Placement, api::Insertion, api::Completion, api::Extract, api::Survey,
+            api::Listing, api::Placement, api::Insertion, api::Completion, api::Extract, api::Survey, api::News,
             manifest::Variable, manifest::Redacted, answers::Limits,
             answers::Analysis, answers::RulePage, answers::UncheckedPage, answers::KnownKind, answers::RangeFacts
     };

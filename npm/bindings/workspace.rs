@@ -6,7 +6,6 @@ use std::collections::BTreeMap;
 use netfit::api::{Error, Folder, Report, Session, Workspace};
 use wasm_bindgen::prelude::wasm_bindgen;
 
-use crate::answers::Analysis;
 use crate::convert::{Answer, answer, request};
 
 thread_local! {
@@ -26,11 +25,6 @@ pub fn report(session: &Session, folder: &Folder) -> Report {
     let mut report = session.report();
     report.leave_out(&folder.ignored());
     report
-}
-
-pub fn analysis(session: &Session, folder: &Folder) -> Analysis {
-    let (report, networks) = (report(session, folder), session.existing_networks());
-    Analysis { report, layout: session.layout(), plan: session.plan(), networks }
 }
 
 #[wasm_bindgen]
@@ -73,8 +67,13 @@ pub fn workspace_show_file(id: &str, path: &str) -> Answer {
 }
 
 #[wasm_bindgen]
-pub fn workspace_analyse(id: &str) -> Answer {
-    answer(|| with(id, |workspace, folder| workspace.ask(|session| analysis(session, folder))))
+pub fn workspace_news(id: &str) -> Answer {
+    answer(|| with(id, |workspace, _| workspace.news()))
+}
+
+#[wasm_bindgen]
+pub fn workspace_networks(id: &str) -> Answer {
+    answer(|| with(id, |workspace, _| workspace.ask(|session| session.existing_networks())))
 }
 
 #[wasm_bindgen]

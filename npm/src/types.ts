@@ -445,6 +445,19 @@ path: string | null, label: string,
 build?: string, };
 
 /**
+ * A cluster keeps its number for as long as it does not change.
+ */
+export type News = {
+/**
+ * The numbers of the clusters, in the order of `show` and `plan`.
+ */
+all: Array<number>,
+/**
+ * The numbers of those in `layout` and `plan`.
+ */
+changed: Array<number>, layout: Layout, plan: Plan, };
+
+/**
  * A remark on the run itself. It never changes the exit code.
  */
 export type Note = { id: string, message: string, };

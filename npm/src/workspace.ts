@@ -19,6 +19,16 @@ const copies = (files: api.File[] = []): api.File[] => files.map(({ path, text }
 const areAlike = (ones: api.File[], others: api.File[], key: keyof api.File): boolean =>
   ones.length === others.length && ones.every((file, position) => file[key] === others[position]?.[key]);
 
+/** Every cluster by its number, in order: a changed one from `fresh`, and the others as they were. */
+function renewed<Cluster>(
+  before: Map<number, Cluster>,
+  news: api.News,
+  fresh: Cluster[],
+): Map<number, Cluster> {
+  const changed = new Map(news.changed.map((number, position) => [number, fresh[position]]));
+  return new Map(news.all.map((number) => [number, (changed.get(number) ?? before.get(number)) as Cluster]));
+}
+
 /**
  * For asking about the same files again and again, as an editor does. Each call takes the whole input and gives what
  * the function of its name would, but reads only what has changed since the last. Close it to free its memory.
@@ -27,6 +37,8 @@ export class Workspace {
   readonly #id = ++lastId;
   readonly #surface: api.Surface;
   #sent: Sent | undefined;
+  #layouts = new Map<number, api.ClusterLayout>();
+  #plans = new Map<number, api.ClusterPlan>();
 
   constructor(options: { surface?: api.Surface } = {}) {
     this.#surface = options.surface ?? "commandLine";
@@ -41,8 +53,18 @@ export class Workspace {
     return call(wasm.workspace_show_file, this.#holding(input), path);
   }
 
+  /** A cluster that has not changed is the same object as in the last answer, so leave those as they are. */
   analyse(input: InFolder<api.Input>): api.Analysis {
-    return call(wasm.workspace_analyse, this.#holding(input));
+    const id = this.#holding(input);
+    const news: api.News = call(wasm.workspace_news, id);
+    this.#layouts = renewed(this.#layouts, news, news.layout.clusters);
+    this.#plans = renewed(this.#plans, news, news.plan.clusters);
+    return {
+      report: call(wasm.workspace_check, id),
+      layout: { ...news.layout, clusters: [...this.#layouts.values()] },
+      plan: { ...news.plan, clusters: [...this.#plans.values()] },
+      networks: call(wasm.workspace_networks, id),
+    };
   }
 
   complete(input: InFolder<api.Input>, written: api.WrittenRange): api.Completion[] {

@@ -101,7 +101,7 @@ pub use suggest::{suggest_ips, suggest_subnets};
 #[cfg(feature = "authoring")]
 pub use suggest_cluster::suggest_cluster;
 #[cfg(feature = "authoring")]
-pub use workspace::Workspace;
+pub use workspace::{News, Workspace};
 
 #[cfg(feature = "authoring")]
 pub use crate::providers::draft::Question;

@@ -16,7 +16,11 @@ impl Checkout {
 
 impl Session<'_> {
     pub fn plan(&self) -> Plan {
-        let clusters = self.listed().map(|cluster| self.cluster_plan(cluster)).collect();
+        self.plan_of(self.listed().collect())
+    }
+
+    pub(super) fn plan_of(&self, listed: Vec<&Cluster>) -> Plan {
+        let clusters = listed.into_iter().map(|cluster| self.cluster_plan(cluster)).collect();
         Plan { version: FORMAT_VERSION, clusters, unchecked: self.unchecked() }
     }
 

@@ -63,7 +63,7 @@ impl Session<'_> {
         layout
     }
 
-    fn layout_of(&self, listed: Vec<&Cluster>) -> Layout {
+    pub(super) fn layout_of(&self, listed: Vec<&Cluster>) -> Layout {
         let loads = pool_loads(&self.analysis.clusters);
         let clusters = crate::parallel::map(&listed, |cluster| self.cluster_layout(cluster, &loads));
         Layout { version: FORMAT_VERSION, clusters, unchecked: self.unchecked() }

@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 
 use super::footprint::{memory_for, refuse_if_spent};
-use super::{Checkout, Error, Input, Session, Surface, session};
+use super::{Checkout, Error, Input, Layout, Plan, Session, Surface, answers, session};
 use crate::config::Waivers;
 use crate::engine::{Analysis, Difference, Memo};
 use crate::finding::Log;
 use crate::inventory::Inventory;
 use crate::manifest::{Manifests, Seats};
 use crate::memory::Memory;
+use crate::model::Cluster;
 use crate::object::Store;
 
 /// Keeps the parsed files and the clusters between edits. Its answers are those of a new [`Session`].
@@ -25,6 +26,19 @@ pub struct Workspace {
     /// The positions of the files that have changed since.
     edited: BTreeSet<usize>,
     whole_readings: usize,
+}
+
+answers! {
+    /// A cluster keeps its number for as long as it does not change.
+    #[non_exhaustive]
+    pub struct News {
+        /// The numbers of the clusters, in the order of `show` and `plan`.
+        pub all: Vec<u32>,
+        /// The numbers of those in `layout` and `plan`.
+        pub changed: Vec<u32>,
+        pub layout: Layout,
+        pub plan: Plan,
+    }
 }
 
 #[derive(Debug)]
@@ -60,6 +74,26 @@ impl Workspace {
     }
 
     pub fn ask<T>(&mut self, question: impl FnOnce(&Session) -> T) -> Result<T, Error> {
+        self.ask_with_memo(|session, _| question(session))
+    }
+
+    /// `show` and `plan`, without the clusters that are as they were in the last answer to this.
+    pub fn news(&mut self) -> Result<News, Error> {
+        self.ask_with_memo(|session, memo| {
+            let id = |cluster: &Cluster| cluster.place.node.object;
+            // How full a pool is depends on the other clusters.
+            let is_news = |cluster: &&Cluster| memo.take_news(cluster) || !cluster.pools.is_empty();
+            let changed: Vec<&Cluster> = session.listed().filter(is_news).collect();
+            News {
+                all: session.listed().map(id).collect(),
+                changed: changed.iter().copied().map(id).collect(),
+                layout: session.layout_of(changed.clone()),
+                plan: session.plan_of(changed),
+            }
+        })
+    }
+
+    fn ask_with_memo<T>(&mut self, question: impl FnOnce(&Session, &mut Memo) -> T) -> Result<T, Error> {
         let memory = memory_for(&self.input)?;
         let edited = std::mem::take(&mut self.edited);
         let kept = match self.kept.take() {
@@ -74,13 +108,13 @@ impl Workspace {
                 (self.read_all(&memory)?, memory)
             }
         };
-        let Kept { manifests, seats, store, inventory, analysis, memo } = kept;
+        let Kept { manifests, seats, store, inventory, analysis, mut memo } = kept;
         let (input, surface) = (&self.input, self.surface);
         let manifests = manifests.with_files(input.files.iter().chain(&input.previous));
         let session = Session { input, manifests, store, inventory, analysis, surface };
         session.count_report(&memory);
         refuse_if_spent(&memory)?;
-        let answer = question(&session);
+        let answer = question(&session, &mut memo);
 
         let Session { manifests, store, inventory, analysis, .. } = session;
         let manifests = manifests.with_files(std::iter::empty());

@@ -5,12 +5,11 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::deliveries::Deliveries;
-use crate::finding::Log;
+use super::ties::Ties;
 use crate::inventory::Inventory;
 use crate::object::{Object, Source, Store, Target, Text};
-use crate::providers::cluster_api::{self, references};
-use crate::providers::{Role, addon_readers, is_reached_by_reference, kind_of};
-use crate::reader::{Members, Reader};
+use crate::parallel;
+use crate::providers::{Role, is_reached_by_reference};
 
 /// A Cluster with what belongs to it, or objects that no Cluster in the input refers to.
 #[derive(Debug)]
@@ -79,14 +78,20 @@ impl Links<'_> {
 }
 
 pub fn link<'a>(store: &'a Store, inventory: &Inventory) -> Links<'a> {
-    let with_role = |object| Some((object, role_of(object)?));
-    let known: Vec<(&Object, Role)> = store.current().filter_map(with_role).collect();
-    let referred = referred_objects(store, inventory, &known);
+    let ties = parallel::map(store.all().as_slice(), |object| Ties::of(object, store, inventory));
+    link_tied(store, ties.iter().map(Option::as_ref))
+}
+
+/// `ties` are those of each object of the store, in its order.
+pub(super) fn link_tied<'a, 'b>(store: &'a Store, ties: impl Iterator<Item = Option<&'b Ties>>) -> Links<'a> {
+    let known: Vec<(&Object, &Ties)> =
+        store.all().zip(ties).filter_map(|(object, ties)| Some((object, ties?))).collect();
+    let referred: FxHashSet<&u32> = known.iter().flat_map(|(_, ties)| &ties.targets).collect();
 
     let mut units: BTreeMap<u32, Unit> = BTreeMap::new();
     let mut clusters_in_file: FxHashMap<Source, Vec<u32>> = FxHashMap::default();
     let mut clusters_in_folder: FxHashMap<u32, Vec<u32>> = FxHashMap::default();
-    for (object, role) in &known {
+    for (object, Ties { role, .. }) in &known {
         let stands_alone = match role {
             Role::Cluster => {
                 clusters_in_file.entry(object.source).or_default().push(object.id());
@@ -103,7 +108,7 @@ pub fn link<'a>(store: &'a Store, inventory: &Inventory) -> Links<'a> {
         }
     }
 
-    let is_delivered = |(object, role): &&(&Object, Role)| {
+    let is_delivered = |(object, Ties { role, .. }): &&(&Object, &Ties)| {
         matches!(role, Role::Addon(_)) && object.delivery.is_some() && !is_reached_by_reference(object)
     };
     // The policy is given no carrier, and so is built without this.
@@ -118,10 +123,10 @@ pub fn link<'a>(store: &'a Store, inventory: &Inventory) -> Links<'a> {
 
     let mut first_in_carrier = FxHashMap::default();
     let mut first_addon_in_folder: FxHashMap<u32, u32> = FxHashMap::default();
-    for (object, role) in &known {
+    for (object, Ties { role, cluster, .. }) in &known {
         match role {
             Role::Group => {
-                let owner = cluster_api::cluster_of(object, store).map_or(object.id(), Object::id);
+                let owner = cluster.unwrap_or(object.id());
                 units.entry(owner).or_insert_with(|| Unit::new(object, *role)).groups.push(object);
             }
             Role::Addon(_) if deliveries.as_ref().is_some_and(|all| all.has_joined(object)) => {}
@@ -157,33 +162,9 @@ pub fn link<'a>(store: &'a Store, inventory: &Inventory) -> Links<'a> {
     // Most Secrets and ConfigMaps are only looked into.
     let known_objects = known
         .iter()
-        .filter(|(object, role)| {
+        .filter(|(object, Ties { role, .. })| {
             (!object.group.is_empty() || matches!(role, Role::Addon(_))) && store.is_asked(object.id())
         })
         .count();
     Links { units: units.into_values().collect(), known_objects }
-}
-
-fn role_of(object: &Object) -> Option<Role> {
-    if let Some(read) = addon_readers(object).next() {
-        return Some(Role::Addon(read));
-    }
-    match kind_of(&object.group, &object.kind) {
-        Some((_, kind)) if matches!(kind.role, Role::AddonIf(..)) => None,
-        Some((_, kind)) => Some(kind.role),
-        // Its reader is never called: an unknown kind is only counted, and reported as unchecked.
-        None => cluster_api::is_infrastructure_cluster(object).then_some(Role::Infrastructure(|_, _| {})),
-    }
-}
-
-fn referred_objects(store: &Store, inventory: &Inventory, known: &[(&Object, Role)]) -> FxHashSet<u32> {
-    let targets = crate::parallel::map(known, |(object, role)| {
-        let reader = Reader { object, members: Members::default(), store, inventory, log: &Log::default() };
-        let references = references::outgoing(&reader, *role);
-        references
-            .iter()
-            .filter_map(|reference| Some(reference.resolve(store, object).one()?.id()))
-            .collect::<Vec<_>>()
-    });
-    targets.into_iter().flatten().collect()
 }

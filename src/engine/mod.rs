@@ -15,6 +15,7 @@ mod read;
 mod resolve;
 mod run;
 mod settings;
+mod ties;
 mod topology;
 mod validation;
 #[cfg(feature = "authoring")]

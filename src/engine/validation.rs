@@ -8,7 +8,7 @@ use crate::crd::Origin;
 use crate::finding::{Fault, Log, Objections, ObjectionsByObject};
 use crate::memory::{Memory, cost};
 use crate::model::Cluster;
-use crate::object::{Object, Place};
+use crate::object::{Object, Place, Standing};
 use crate::parallel;
 use crate::rules::unknown_field;
 
@@ -26,7 +26,7 @@ impl<'a> Validation<'a> {
     pub fn new(validator: Option<Validator>, waivers: &'a Waivers, memory: &Memory) -> Self {
         let mut validation = Self::continuing(validator, waivers, Arc::default());
         if validator.is_some() {
-            validation.renew(&waivers.store.current().collect::<Vec<_>>(), memory);
+            validation.renew(&waivers.store.all().collect::<Vec<_>>(), memory);
         }
         validation
     }
@@ -42,7 +42,7 @@ impl<'a> Validation<'a> {
 
     pub fn renew(&mut self, objects: &[&Object], memory: &Memory) {
         let found = parallel::map(objects, |object| {
-            if memory.is_spent() {
+            if memory.is_spent() || object.standing == Standing::Previous {
                 return None;
             }
             let objections = self.validate(object, Origin::Written)?;

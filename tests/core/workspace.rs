@@ -1,6 +1,8 @@
 //! A workspace that is edited gives the answers of a fresh run.
 
-use netfit::api::{Checkout, File, Input, Session, Surface, Workspace};
+use std::collections::HashMap;
+
+use netfit::api::{Checkout, File, Input, Layout, Plan, Session, Surface, Workspace};
 use netfit::config::Config;
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -16,6 +18,23 @@ fn answers(session: &Session) -> Json {
 fn assert_fresh(workspace: &mut Workspace) {
     let kept = workspace.ask(answers).unwrap();
     assert_eq!(kept, answers(&Session::new(workspace.input()).unwrap()), "{:#?}", workspace.input().files);
+}
+
+/// Puts the news together as a caller does, with `known` holding each cluster's layout and plan by its number.
+fn assert_news_is_whole(workspace: &mut Workspace, known: &mut HashMap<u32, Json>) -> usize {
+    let pairs =
+        |layout: Layout, plan: Plan| layout.clusters.into_iter().zip(plan.clusters).map(|pair| json!(pair));
+    let news = workspace.news().unwrap();
+    known.extend(news.changed.iter().copied().zip(pairs(news.layout, news.plan)));
+    let fresh = Session::new(workspace.input()).unwrap();
+    let told: Vec<Json> = news.all.iter().map(|number| known[number].clone()).collect();
+    assert_eq!(
+        told,
+        pairs(fresh.layout(), fresh.plan()).collect::<Vec<_>>(),
+        "{:#?}",
+        workspace.input().files
+    );
+    news.changed.len()
 }
 
 fn workspace(texts: &[String]) -> Workspace {
@@ -71,11 +90,13 @@ fn seeded_edits_give_the_answers_of_a_fresh_run() {
         }
         let mut workspace = workspace(&texts);
         assert_fresh(&mut workspace);
+        let mut known = HashMap::new();
         for (file, way, line) in story {
             let position = file.index(texts.len());
             let other = if way == 7 { &texts[position] } else { line.get(&texts) };
             workspace.edit(position, edited(&workspace.input().files[position].text, way, line, other));
             assert_fresh(&mut workspace);
+            assert_news_is_whole(&mut workspace, &mut known);
             edits.set(edits.get() + 1);
         }
         whole.set(whole.get() + workspace.whole_readings() - 1);
@@ -101,4 +122,16 @@ fn only_what_involves_other_files_has_them_read_again() {
     let flux = "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: a}\nspec: {path: ./1}";
     assert_eq!(readings_after(flux.into()), 3);
     assert_eq!(readings_after(cluster.clone()), 4);
+}
+
+#[test]
+fn the_news_has_only_the_clusters_that_were_edited() {
+    let cluster = example("azure").0.files.remove(0).text;
+    let mut workspace = workspace(&[cluster.clone(), cluster.replace("name: ", "name: other-")]);
+    let mut known = HashMap::new();
+    assert_eq!(assert_news_is_whole(&mut workspace, &mut known), 2);
+    assert_eq!(assert_news_is_whole(&mut workspace, &mut known), 0);
+    workspace.edit(0, format!("# moves every line\n{cluster}"));
+    assert_fresh(&mut workspace);
+    assert_eq!(assert_news_is_whole(&mut workspace, &mut known), 1);
 }

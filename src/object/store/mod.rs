@@ -157,6 +157,11 @@ impl Store {
         Self::new(objects)
     }
 
+    /// By id, with the previous state.
+    pub(crate) fn all(&self) -> std::slice::Iter<'_, Object> {
+        self.objects.iter()
+    }
+
     /// The objects to check: all but the previous state.
     pub fn current(&self) -> impl Iterator<Item = &Object> {
         self.objects.iter().filter(|object| object.standing != Standing::Previous)
