@@ -133,9 +133,10 @@ www: npm
 e2e: rust ## Drive the policy through a real API server (POLICY_SERVER=PATH KWCTL=PATH)
 	$(MAKE) -C policies e2e
 
-bench: cli npm policy ## Measure speed and size (and admission, with POLICY_SERVER=PATH)
+bench: cli www policy ## Measure speed and size (and admission, with POLICY_SERVER=PATH)
 	scripts/need conftest kustomize -- benches/run
 	npm run --silent bench --workspace npm
+	scripts/need chromium -- npm run --silent bench --workspace www
 	$(if $(POLICY_SERVER),$(MAKE) -C policies bench)
 
 clean: ## Remove what was built, and keep the tools

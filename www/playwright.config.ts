@@ -12,7 +12,7 @@ function findChromium(): string {
 }
 
 export default defineConfig({
-  testDir: "tests",
+  projects: ["tests", "bench"].map((name) => ({ name, testDir: name })),
   globalSetup: "./tests/serve.ts",
   workers: 1,
   forbidOnly: true,

@@ -1,16 +1,28 @@
 /** What netfit says about the open files, kept up to date as they change. */
 import { batch, computed, effect, signal } from "@preact/signals";
-import type { Fix, Layout } from "netfit";
+import type { ClusterLayout, ClusterPlan, Fix, Layout } from "netfit";
 import { notify } from "../ui/notices";
 import { fixLabel } from "../ui/view";
 import { rewriteFiles } from "../workspace/files";
 import { files, generation, variableValues, workspace } from "../workspace/store";
+import type { WorkFile } from "../workspace/workspace";
 import { checker, LOAD_FAILURE } from "./client";
 import type { Sources } from "./input";
 import { latestOnly } from "./latestOnly";
-import type { Checker } from "./worker";
+import { packer, unpacker } from "./repeats";
 
-type Analysis = Awaited<ReturnType<Checker["analyse"]>> & { sources: Sources; generation: number };
+const packFiles = packer<WorkFile>();
+const [unpackLayouts, unpackPlans] = [unpacker<ClusterLayout>(), unpacker<ClusterPlan>()];
+
+async function ask({ files, ...settings }: Sources) {
+  const { answer, problem } = await checker.analyse(packFiles(files), settings);
+  if (!answer) return { answer, problem };
+  const layout = { ...answer.layout, clusters: unpackLayouts(answer.layout.clusters) };
+  const plan = { ...answer.plan, clusters: unpackPlans(answer.plan.clusters) };
+  return { answer: { ...answer, layout, plan }, problem };
+}
+
+type Analysis = Awaited<ReturnType<typeof ask>> & { sources: Sources; generation: number };
 
 const latest = signal<Analysis | undefined>(undefined);
 const lastDrawn = signal<{ layout: Layout; generation: number } | undefined>(undefined);
@@ -32,15 +44,11 @@ export const layout = computed(() =>
 );
 export const isLayoutOld = computed(() => layout.value !== answer.value?.layout);
 
-/** Of the rules, and of the ids of unchecked entries. */
-export const pages = signal<Awaited<ReturnType<Checker["pages"]>>>([]);
 export const providers = signal<string[]>([]);
 
 const analyse = latestOnly(async () => {
   const asked = { sources: sources.peek(), generation: generation.peek() };
-  const outcome = await checker
-    .analyse(asked.sources)
-    .catch(() => ({ problem: LOAD_FAILURE, answer: undefined }));
+  const outcome = await ask(asked.sources).catch(() => ({ problem: LOAD_FAILURE, answer: undefined }));
   const { answer } = outcome;
   const isReadable = !answer?.report.findings.some((finding) => finding.rule === "malformed-yaml");
   batch(() => {
@@ -56,7 +64,7 @@ export async function keepAnalysing(): Promise<void> {
     if (sources.value && generation.value > 0) analyse();
   });
   try {
-    [pages.value, providers.value] = await Promise.all([checker.pages(), checker.providers()]);
+    providers.value = await checker.providers();
   } catch {
     notify({ tone: "error", text: LOAD_FAILURE });
   }

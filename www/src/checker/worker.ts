@@ -1,6 +1,8 @@
 /** All of netfit runs here, off the main thread. */
 import { expose } from "comlink";
 import {
+  type ClusterLayout,
+  type ClusterPlan,
   type Contents,
   guessRole,
   type IpsRequest,
@@ -15,22 +17,31 @@ import {
   variables,
   Workspace,
 } from "netfit";
+import type { WorkFile } from "../workspace/workspace";
 import { edited, filesOf, inputOf, outcomeOf, type Sources, valuesInFiles } from "./input";
 import { insertion, propose } from "./propose";
+import { type Packed, packer, unpacker } from "./repeats";
 import { forStorage } from "./secrets";
 import { forLink } from "./sharing";
 
 const workspace = new Workspace({ surface: "playground" });
 
-function analyseAll(sources: Sources) {
+const unpackFiles = unpacker<WorkFile>();
+const [packLayouts, packPlans] = [packer<ClusterLayout>(), packer<ClusterPlan>()];
+
+function analyseAll(files: Packed<WorkFile>, settings: Omit<Sources, "files">) {
+  const sources = { ...settings, files: unpackFiles(files) };
   const input = { ...inputOf(sources), previous: filesOf(sources, "previous") };
   const inFiles = valuesInFiles(sources);
   const found = variables([...input.files, ...input.previous].filter(({ text }) => text.includes("${")));
   const named = input.config?.inventories?.map(({ path }) => path) ?? [];
+  const { layout, plan, ...rest } = workspace.analyse(input);
   return {
-    ...workspace.analyse(input),
+    ...rest,
     variables: found.map((it) => ({ ...it, secret: isSecretName(it.name), given: inFiles.get(it.name) })),
     missingInventories: named.filter((path) => !input.inventories.some((file) => file.path.endsWith(path))),
+    layout: { ...layout, clusters: packLayouts(layout.clusters) },
+    plan: { ...plan, clusters: packPlans(plan.clusters) },
   };
 }
 
@@ -58,10 +69,11 @@ const api = {
     survey({ ...contents, files: contents.files.map(({ path, text }) => ({ path, text })) }),
   guessRole,
   providers,
-  pages: () => [
+  /** Of the rules, and of the ids of unchecked entries. */
+  pages: answering(() => [
     ...rules(),
     ...uncheckedPages({ surface: "playground" }).map((page) => ({ ...page, severity: "unchecked" as const })),
-  ],
+  ]),
 };
 
 export type Checker = {

@@ -1,26 +1,30 @@
 import { useSignal } from "@preact/signals";
 import { Play } from "lucide-preact";
 import { useEffect, useRef } from "preact/hooks";
-import { pages } from "../checker/analysis";
+import { checker } from "../checker/client";
 import { Button } from "../ui/Button";
+import { Problem } from "../ui/Callout";
 import { TextInput } from "../ui/Field";
 import { Markdown } from "../ui/Prose";
+import { useAnswer } from "../ui/useAnswer";
 import { showDialog } from "../ui/view";
 import { ruleExample } from "../workspace/examples";
 import { goTo } from "../workspace/navigation";
 
 export function Rules({ id }: { id: string | undefined }) {
   const query = useSignal("");
+  const { outcome } = useAnswer(checker.pages, []);
+  const pages = outcome?.answer ?? [];
   const words = query.value.toLowerCase().split(/\s+/);
   const holdsAll = (text: string) => words.every((word) => text.toLowerCase().includes(word));
-  const matches = pages.value
+  const matches = pages
     .filter(({ id, doc }) => holdsAll(`${id} ${doc}`))
     .sort((a, b) => Number(holdsAll(b.id)) - Number(holdsAll(a.id)) || a.id.localeCompare(b.id));
-  const rule = pages.value.find((rule) => rule.id === id) ?? matches[0];
+  const rule = pages.find((rule) => rule.id === id) ?? matches[0];
   const list = useRef<HTMLUListElement>(null);
   useEffect(
     () => list.current?.querySelector("[aria-current=true]")?.scrollIntoView({ block: "center" }),
-    [],
+    [outcome],
   );
   const search = (text: string) => {
     query.value = text;
@@ -30,6 +34,7 @@ export function Rules({ id }: { id: string | undefined }) {
     showDialog(undefined);
     goTo(fragment);
   };
+  if (outcome && !outcome.answer) return <Problem text={outcome.problem} />;
   return (
     <>
       <div class="index">
@@ -74,7 +79,7 @@ export function Rules({ id }: { id: string | undefined }) {
           <Markdown text={rule.doc} />
         </article>
       ) : (
-        <p class="muted">No rule matches.</p>
+        outcome && <p class="muted">No rule matches.</p>
       )}
     </>
   );

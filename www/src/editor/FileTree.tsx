@@ -1,4 +1,4 @@
-import { useComputed, useSignal, useSignalEffect } from "@preact/signals";
+import { computed, useComputed, useSignal, useSignalEffect } from "@preact/signals";
 import { ChevronDown, ChevronRight } from "lucide-preact";
 import type { Severity } from "netfit";
 import { useLayoutEffect, useRef } from "preact/hooks";
@@ -14,13 +14,19 @@ import { foldersOf, isFolder, type TreeRow, treeRows } from "./tree";
 const FEW = 12;
 
 /** By the path of each file that has a finding, and of each folder above it. */
-function worstByPath(): Map<string, Severity> {
+const worstByPath = computed(() => {
   const worst = new Map<string, Severity>();
   for (const { locations, severity } of answer.value?.report.findings ?? []) {
     const file = locations[0]?.file ?? "";
     for (const path of [...foldersOf(file), file]) if (worst.get(path) !== "error") worst.set(path, severity);
   }
   return worst;
+});
+
+/** A part of its own, so that a new finding does not draw the whole tree again. */
+function Dot({ path }: { path: string }) {
+  const severity = useComputed(() => worstByPath.value.get(path)).value;
+  return severity ? <span class={`dot ${severity}`} title={`Has a finding: ${severity}`} /> : null;
 }
 
 export function FileTree() {
@@ -32,7 +38,6 @@ export function FileTree() {
   const listing = useComputed(() => JSON.stringify(files.value.map(({ path, kind }) => [path, kind])));
   const kinds = useComputed(() => new Map<string, FileKind>(JSON.parse(listing.value))).value;
   const active = useComputed(() => activeFile.value.path);
-  const worst = useComputed(worstByPath).value;
 
   useSignalEffect(() => {
     const above = foldersOf(active.value).map((folder) => [folder, true]);
@@ -97,7 +102,6 @@ export function FileTree() {
         {rows.map((row) => {
           const kind = kinds.get(row.path);
           const Icon = kind ? KINDS[kind].Icon : isOpen(row.path) ? ChevronDown : ChevronRight;
-          const severity = worst.get(row.path);
           return (
             <button
               key={row.path}
@@ -112,7 +116,7 @@ export function FileTree() {
               onClick={() => choose(row)}
             >
               <Icon /> <span class="clip">{row.name}</span>
-              {severity && <span class={`dot ${severity}`} title={`Has a finding: ${severity}`} />}
+              <Dot path={row.path} />
             </button>
           );
         })}

@@ -1,4 +1,5 @@
 import { computed } from "@preact/signals";
+import { useMemo } from "preact/hooks";
 import { intersects } from "../address/range";
 import { choose, clusters } from "../map/clusters";
 import { entriesBySubject, lookup } from "../map/state";
@@ -13,7 +14,8 @@ const allRows = computed(() =>
   ),
 );
 
-const overlaps = ({ bars }: FleetRow) => bars.some(({ others }) => others.size > 0);
+const isShared = ({ holders }: Bar) => holders.size > 1;
+const overlaps = ({ bars }: FleetRow) => bars.some(isShared);
 
 export function Chart({
   matches,
@@ -41,57 +43,72 @@ export function Chart({
         </span>
       </div>
       {rows.map((row) => (
-        <Row key={row.key} row={row} axis={axis} />
+        <Row key={row.key} look={lookOf(row, axis)} />
       ))}
     </div>
   );
 }
 
-function describe({ block, others, severity }: Bar): string {
+function describe({ block, holders, severity }: Bar, title: string): string {
   const own = `${block.name} ${block.text}`;
-  if (others.size === 0) return own;
-  const names = [...others].slice(0, MOST_NAMED).join(", ");
-  const more = others.size > MOST_NAMED ? ` and ${others.size - MOST_NAMED} more` : "";
-  return `${own}, ${severity ? "overlaps" : "shared with"} ${names}${more}`;
+  const names: string[] = [];
+  for (const holder of holders) {
+    if (holder !== title && names.push(holder) === MOST_NAMED) break;
+  }
+  if (names.length === 0) return own;
+  const more = holders.size - 1 - names.length;
+  return `${own}, ${severity ? "overlaps" : "shared with"} ${names.join(", ")}${more > 0 ? ` and ${more} more` : ""}`;
 }
 
-function Row({ row, axis }: { row: FleetRow; axis: Axis }) {
+/** To a fraction of a pixel, so that a change to one cluster moves few of the others. */
+const percent = (share: number) => `${Math.round(share * 20) / 20}%`;
+
+/** All that a row shows. */
+function lookOf(row: FleetRow, axis: Axis) {
   const { key, title, bars } = row;
   const severity = (bars.find((bar) => bar.severity === "error") ?? bars.find((bar) => bar.severity))
     ?.severity;
   const isLookedUp = ({ block }: Bar) => lookup.value && intersects(lookup.value.range, block.range);
-  const classesOf = (bar: Bar) =>
-    [
+  const lookOfBar = (bar: Bar) => {
+    const { left, width } = axis.place(bar.block.range);
+    const classes = [
       `role-${bar.block.role}`,
       bar.isRouted && "routed",
-      bar.others.size > 0 && "shared",
+      isShared(bar) && "shared",
       bar.severity,
       isLookedUp(bar) && "found",
-    ]
-      .filter(Boolean)
-      .join(" ");
-  return (
-    <button type="button" class="fleet-row" onClick={() => choose(key)}>
-      <span class="who">
-        <b class="clip" title={title}>
-          {title}
-        </b>{" "}
-        <span class="row">
-          <span class="cidr clip">{bars.find((bar) => bar.isRouted)?.block.text ?? "no known network"}</span>{" "}
-          {overlaps(row) && <span class={`chip ${severity ?? ""}`}>{severity ? "overlap" : "shared"}</span>}
-        </span>
-      </span>{" "}
-      <span class="track">
-        {bars.map((bar) => {
-          const { left, width } = axis.place(bar.block.range);
-          const style = { left: `${left}%`, width: `${width}%` };
-          return (
-            <span key={bar.block.id} class={classesOf(bar)} style={style} title={describe(bar)}>
-              <span class="unseen">{describe(bar)}. </span>
+    ];
+    const style = { left: percent(left), width: percent(width) };
+    return { classes: classes.filter(Boolean).join(" "), style, text: describe(bar, title) };
+  };
+  const network = bars.find((bar) => bar.isRouted)?.block.text ?? "no known network";
+  return { key, title, network, severity, overlaps: overlaps(row), bars: bars.map(lookOfBar) };
+}
+
+/** It is drawn again only if it looks different. */
+function Row({ look }: { look: ReturnType<typeof lookOf> }) {
+  const { key, title, network, severity, bars } = look;
+  return useMemo(
+    () => (
+      <button type="button" class="fleet-row" onClick={() => choose(key)}>
+        <span class="who">
+          <b class="clip" title={title}>
+            {title}
+          </b>{" "}
+          <span class="row">
+            <span class="cidr clip">{network}</span>{" "}
+            {look.overlaps && <span class={`chip ${severity ?? ""}`}>{severity ? "overlap" : "shared"}</span>}
+          </span>
+        </span>{" "}
+        <span class="track">
+          {bars.map(({ classes, style, text }, position) => (
+            <span key={position} class={classes} style={style} title={text}>
+              <span class="unseen">{text}. </span>
             </span>
-          );
-        })}
-      </span>
-    </button>
+          ))}
+        </span>
+      </button>
+    ),
+    [JSON.stringify(look)],
   );
 }

@@ -81,7 +81,9 @@ export function findingsByField(findings: Finding[]): (location: Location) => Fi
       else byField.set(key, [finding]);
     }
   }
+  const files = new Set(findings.flatMap(({ locations }) => locations.map(({ file }) => file)));
   return (location) => {
+    if (!files.has(location.file)) return [];
     const key = fieldKey(location);
     return byField.get(key) ?? byField.get(key.replace(/\[\d+\]$/, "")) ?? [];
   };
@@ -91,33 +93,23 @@ export function worstOf(findings: Finding[]): Severity | undefined {
   return findings.some((finding) => finding.severity === "error") ? "error" : findings[0]?.severity;
 }
 
-export function entriesOf(
-  cluster: ClusterLayout,
-  owner: string,
-  findingsAt: (location: Location) => Finding[],
-): Entry[] {
+/** Without their findings. */
+export function entriesOf(cluster: ClusterLayout, owner: string): Entry[] {
   const seen = new Map<string, number>();
   // An id survives an edit of the range, so that the selection does.
-  const common = (role: Entry["role"], name: string, text: string | null, location: Location) => {
+  const common = (role: Entry["role"], name: string, text: string | null) => {
     const key = [owner, role, name].join("\n");
     seen.set(key, (seen.get(key) ?? 0) + 1);
     const range = text === null ? undefined : parseRange(text);
-    return {
-      id: `${key}\n${seen.get(key)}`,
-      owner,
-      role,
-      text,
-      range,
-      findings: findingsAt(location),
-    };
+    return { id: `${key}\n${seen.get(key)}`, owner, role, text, range, findings: [] };
   };
   const ranges = cluster.ranges.map((range): Entry => {
     const parent = range.parent === null ? undefined : cluster.ranges[range.parent];
     const network = parent?.role === "network" && parent.first !== null ? parent.name : undefined;
-    return { ...range, ...common(range.role, range.name, range.cidr, range.location), network };
+    return { ...range, ...common(range.role, range.name, range.cidr), network };
   });
   const addresses = cluster.addresses.map(
-    (fixed): Entry => ({ ...fixed, ...common("address", fixed.name, fixed.address, fixed.location) }),
+    (fixed): Entry => ({ ...fixed, ...common("address", fixed.name, fixed.address) }),
   );
   return [...joinPools(ranges), ...addresses];
 }

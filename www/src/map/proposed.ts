@@ -15,7 +15,7 @@ const rangesOf = (cidrs: string[]): Range[] => cidrs.flatMap((cidr) => parseRang
 
 export function withProposal(existing: Entry[], proposal: Proposal): Entry[] {
   if (proposal.mode === "subnets") return withSubnets(existing, proposal);
-  const planned = proposal.cluster ? entriesOf(proposal.cluster, "proposed", () => []) : [];
+  const planned = proposal.cluster ? entriesOf(proposal.cluster, "proposed") : [];
   return planned.map((entry) => ({ ...entry, origin: "proposed", originNote: null, location: undefined }));
 }
 

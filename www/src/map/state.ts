@@ -1,8 +1,10 @@
 /** What is on the map, and what is selected there. */
 import { batch, computed, signal } from "@preact/signals";
+import type { ClusterLayout } from "netfit";
 import { cidrOf, firstOf, intersects, parseRange, sizeOf } from "../address/range";
 import { answer, isLayoutOld } from "../checker/analysis";
 import { form, outcome } from "../planner/state";
+import { remembered } from "../remembered";
 import {
   type Block,
   type Entry,
@@ -26,14 +28,27 @@ export const lookup = computed(() => {
   return { ...block, id: "lookup" };
 });
 
+/** A cluster's key changes only if a twin comes or goes. */
+const plainEntries = remembered((_: ClusterLayout) => new Map<string, Entry[]>());
+
+/** An old layout's positions no longer fit the text. */
+const withoutLocations = remembered((entries: Entry[]) =>
+  entries.map((entry): Entry => ({ ...entry, location: undefined })),
+);
+
 /** By the key of each cluster, and of each network of the inventories. */
 export const entriesBySubject = computed(() => {
   const findingsAt = findingsByField(answer.value?.report.findings ?? []);
   const entriesFor = (subject: Subject): Entry[] => {
     if ("network" in subject) return existingEntries(subject.network, subject.key);
-    const entries = entriesOf(subject.layout, subject.key, findingsAt);
-    // An old layout's positions no longer fit the text.
-    return isLayoutOld.value ? entries.map((entry) => ({ ...entry, location: undefined })) : entries;
+    const byKey = plainEntries(subject.layout);
+    const plain = byKey.get(subject.key) ?? entriesOf(subject.layout, subject.key);
+    byKey.set(subject.key, plain);
+    const findings = plain.map(({ location }) => (location ? findingsAt(location) : []));
+    const entries = findings.some((found) => found.length > 0)
+      ? plain.map((entry, position) => ({ ...entry, findings: findings[position] ?? [] }))
+      : plain;
+    return isLayoutOld.value ? withoutLocations(entries) : entries;
   };
   return new Map(subjects.value.map((subject) => [subject.key, entriesFor(subject)]));
 });

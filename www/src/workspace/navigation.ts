@@ -37,7 +37,7 @@ function exampleOpening(name: string): Opening {
 
 async function ruleOpening(value: string): Promise<Opening> {
   const [id = "", variant] = value.split("/");
-  const rule = (await checker.pages()).find((rule) => rule.id === id);
+  const rule = (await checker.pages()).answer?.find((rule) => rule.id === id);
   const workspace = rule && ruleExample(id, rule.doc, variant === "good" ? "good" : "bad");
   if (!rule || !workspace) throw new LinkError(`There is no example of a rule named “${id.slice(0, 60)}”.`);
   return { workspace, about: `# ${id}\n\n${rule.doc}` };

@@ -7,8 +7,11 @@ import { type Draft, deleteDraft, storeDraft, storedDrafts, storedRevision } fro
 import { edit, openWork, putWork, randomId, storedAs, tabWork, type Work } from "./store";
 import { copyToTab, deleteTabCopy, tabCopies } from "./tabCopies";
 
-/** Milliseconds of typing that are saved together. */
+/** Milliseconds of typing that are saved together, at least. */
 const PAUSE = 250;
+/** A large workspace takes long to save, so the pause grows to this many times what the last save took. */
+const PAUSE_PER_SAVE = 10;
+const LONGEST_PAUSE = 5000;
 
 export type SaveState = "saving" | "saved" | "tabOnly" | "lost";
 
@@ -26,9 +29,15 @@ export const saveState = computed((): SaveState | undefined =>
 const unstored = () => [...tabWork.peek().values()].filter((work) => !work.isStored);
 const tried = new WeakSet<Work>();
 
+let pause = PAUSE;
+
 const save = latestOnly(async () => {
-  await new Promise((resume) => setTimeout(resume, PAUSE));
-  for (const work of unstored().filter((work) => !tried.has(work))) await store(work);
+  const untried = () => unstored().filter((work) => !tried.has(work));
+  if (untried().length === 0) return;
+  await new Promise((resume) => setTimeout(resume, pause));
+  const start = performance.now();
+  for (const work of untried()) await store(work);
+  pause = Math.min(Math.max(PAUSE, PAUSE_PER_SAVE * (performance.now() - start)), LONGEST_PAUSE);
 });
 
 async function store(work: Work): Promise<void> {
