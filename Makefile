@@ -83,7 +83,7 @@ format: rust $(NODE_MODULES) ## Format the Rust and TypeScript
 	cargo fmt --manifest-path policies/host/Cargo.toml
 	npx biome check --write
 
-generate: rust ## Rewrite the rule pages, the schema, the TypeScript types and the kinds of the policy
+generate: rust ## Rewrite the rule pages, the schema, the TypeScript types, the project's address and the kinds of the policy
 	UPDATE=1 $(CARGO_TEST) --lib --test core generated
 	$(MAKE) -C policies generate
 

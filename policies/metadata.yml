@@ -5,10 +5,7 @@ annotations:
   io.kubewarden.policy.title: netfit
   io.kubewarden.policy.version: 0.1.0
   io.kubewarden.policy.description: Checks the networks of Cluster API clusters, and allocates their ranges from pools
-  io.kubewarden.policy.author: OWNER <OWNER@example.com>
   io.kubewarden.policy.ociUrl: registry.example.com/netfit-policy
-  io.kubewarden.policy.url: https://github.com/OWNER/netfit
-  io.kubewarden.policy.source: https://github.com/OWNER/netfit
   io.kubewarden.policy.license: Apache-2.0
   io.kubewarden.policy.category: Resource validation
   io.kubewarden.policy.severity: medium

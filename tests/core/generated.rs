@@ -5,7 +5,10 @@ use std::path::{Path, PathBuf};
 
 use netfit::finding::{Gap, Rule};
 use netfit::rules;
+use regex_lite::Regex;
 
+/// The project's address on GitHub: `repository` in Cargo.toml, or nothing.
+const REPOSITORY: &str = env!("CARGO_PKG_REPOSITORY");
 /// The published playground: `homepage` in Cargo.toml, or nothing.
 const PLAYGROUND: &str = env!("CARGO_PKG_HOMEPAGE");
 
@@ -67,6 +70,47 @@ fn rule_pages() {
         sorted.len() + 1,
         "docs/rules has a page of no rule"
     );
+}
+
+/// The files that name the project's address, each with its text for `repository`.
+fn addressed(repository: &str) -> Vec<(&'static str, String)> {
+    let (action, hooks, registry, link) = match repository.strip_prefix("https://github.com/") {
+        Some(slug) => (
+            format!("{slug}@v{}", env!("CARGO_PKG_VERSION")),
+            repository,
+            format!("ghcr.io/{}", slug.split('/').next().unwrap().to_lowercase()),
+            format!("  io.kubewarden.policy.url: {repository}\n"),
+        ),
+        None => ("./.github/netfit".into(), "/path/to/netfit", "registry.example.com".into(), String::new()),
+    };
+    let module = (r"registry://\S+/netfit-policy", format!("registry://{registry}/netfit-policy"));
+    let metadata = (r"ociUrl: .*\n(.*policy\.url: .*\n)?", format!("ociUrl: {registry}/netfit-policy\n{link}"));
+    let uses = [(r"uses: \S*/netfit\S*", format!("uses: {action}")), (r"repo: \S+", format!("repo: {hooks}"))];
+    let rewritten = |(file, edits): (&'static str, Vec<(&str, String)>)| {
+        let mut text = std::fs::read_to_string(in_repository(file)).unwrap();
+        for (pattern, replacement) in edits {
+            text = Regex::new(pattern).unwrap().replace_all(&text, replacement).into_owned();
+        }
+        (file, text)
+    };
+    let files = [
+        ("docs/pull-requests.md", uses.to_vec()),
+        ("policies/metadata.yml", vec![metadata]),
+        ("policies/deploy/validate.yaml", vec![module.clone()]),
+        ("policies/deploy/allocate.yaml", vec![module]),
+    ];
+    files.into_iter().map(rewritten).collect()
+}
+
+#[test]
+fn the_project_address() {
+    for (file, text) in addressed(REPOSITORY) {
+        keep_current(file, &text);
+    }
+    for (file, text) in addressed("https://github.com/Elsewhere/netfit") {
+        assert!(text.contains("Elsewhere/netfit") || text.contains("ghcr.io/elsewhere/netfit-policy:v"), "{file}");
+        assert!(!text.contains("example.com/netfit") && !text.contains("/to/netfit"), "{file}");
+    }
 }
 
 #[cfg(feature = "schema")]
