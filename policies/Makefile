@@ -5,7 +5,9 @@ TARGET := $(or $(CARGO_TARGET_DIR),../target)
 BUILT := $(TARGET)/wasm32-unknown-unknown/wasm
 WASM := --package netfit-policy --target wasm32-unknown-unknown
 # An overflow check would trap, which Kubewarden turns into a denial. Fuzzing runs with the checks on.
-SMALLEST := --config 'profile.wasm.opt-level="z"' --config profile.wasm.overflow-checks=false
+# SIMD searches a fleet's lists many times faster, and makes each copy of a struct shorter.
+SMALLEST := --config 'profile.wasm.opt-level="z"' --config profile.wasm.overflow-checks=false \
+	--config 'target.wasm32-unknown-unknown.rustflags=["-Ctarget-feature=+simd128"]'
 HOST := --manifest-path host/Cargo.toml
 # The providers' CRDs, as JSON or YAML files in one folder.
 CRDS ?= ../../shared/crds
@@ -14,13 +16,13 @@ LIVE := POLICY_SERVER=$(abspath $(POLICY_SERVER)) KWCTL=$(abspath $(KWCTL)) CRDS
 
 .PHONY: build lint test e2e bench generate artifacthub
 
-# Tuned for size. SIMD makes each copy of a struct shorter, and the module keeps the section that tells
-# wasm-opt its features. The stack comes first in memory, so nothing lives at the lowest addresses.
+# Tuned for size. The module keeps the section that tells wasm-opt its features.
+# The stack comes first in memory, so nothing lives at the lowest addresses.
 # With this stack, the data ends below 1 MiB, and each of its addresses is a byte shorter.
 # The metadata goes on last, since wasm-opt would drop it.
 build:
 	cargo rustc $(WASM) --profile wasm --lib --crate-type cdylib $(SMALLEST) -- \
-		-Ctarget-feature=+simd128 -Cstrip=none -Clink-arg=-zstack-size=819200
+		-Cstrip=none -Clink-arg=-zstack-size=819200
 	../scripts/need wasm-opt -- wasm-opt --strip-debug --strip-producers --low-memory-unused \
 		--skip-pass=inlining-optimizing -Oz --flatten --rereloop -Oz --gufa -Oz --const-hoisting --reorder-locals --reorder-functions \
 		$(BUILT)/netfit_policy.wasm -o $(BUILT)/optimised.wasm

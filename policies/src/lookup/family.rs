@@ -7,6 +7,7 @@ use netfit::providers::cluster_api::{KUBEADM_CONTROL_PLANE, MACHINE_DEPLOYMENT, 
 use netfit::providers::{Kind, Role, kind_of};
 use netfit::reader::Reference;
 
+use super::listing::Word;
 use super::{Cause, Lookup, Lookups};
 use crate::kinds;
 use crate::tree::text_at;
@@ -131,8 +132,8 @@ impl Search<'_> {
 
     /// The objects in the subject's namespace whose text has `name` as a value, or all for an empty name.
     fn list_mentioning(&self, kind: &'static Kind, name: &str) -> Lookup<Vec<Object>> {
-        let quoted = format!("\"{name}\"");
-        match self.lookups.list(kind, &mut |text| name.is_empty() || text.contains(&quoted)) {
+        let quoted = Word::quoted(name);
+        match self.lookups.list(kind, &mut |text| name.is_empty() || quoted.is_in(text)) {
             // MachinePool and KubeadmControlPlane are optional, and without a CRD there are none.
             Err(failure) if failure.cause == Cause::NotServed && kind.name != MACHINE_DEPLOYMENT => {
                 Ok(Vec::new())
@@ -172,8 +173,8 @@ impl Search<'_> {
             _ => match self.cluster_named(claimed.or(Some(&of.name)))? {
                 Some(cluster) if refers_to(&cluster, of) => Ok(Some(cluster)),
                 _ => {
-                    let quoted = format!("\"{}\"", of.name);
-                    let clusters = self.lookups.clusters(&mut |text| text.contains(&quoted))?;
+                    let quoted = Word::quoted(&of.name);
+                    let clusters = self.lookups.clusters(&mut |text| quoted.is_in(text))?;
                     Ok(clusters.into_iter().find(|cluster| refers_to(cluster, of)))
                 }
             },

@@ -7,6 +7,7 @@ use netfit::providers::Kind;
 use rustc_hash::FxHashSet;
 
 use super::family::{each_reference, is_same};
+use super::listing::Word;
 use super::reach::Reach;
 use super::{Cause, Lookup, Lookups};
 use crate::kinds;
@@ -17,7 +18,7 @@ const MOST_NEIGHBOURS: usize = 2000;
 
 /// Every range that is written anywhere in a text, except the default routes of security rules.
 fn mentioned_ranges(text: &str) -> impl Iterator<Item = IpNet> {
-    let ranges = text.match_indices('/').filter_map(|(slash, _)| {
+    let ranges = memchr::memchr_iter(b'/', text.as_bytes()).filter_map(|slash| {
         let (before, after) = text.as_bytes().split_at_checked(slash)?;
         let prefix = after.iter().skip(1).take_while(|letter| letter.is_ascii_digit()).count();
         let in_address = |letter: &&u8| letter.is_ascii_hexdigit() || matches!(letter, b'.' | b':');
@@ -47,16 +48,12 @@ fn may_overlap(mentioned: impl Iterator<Item = IpNet>, ranges: &AddressSet) -> b
 
 /// The kinds that hold a network and that the subject is or refers to, or some Cluster mentions.
 fn kinds_in_use(subject: &Object, lookups: &Lookups) -> Lookup<Vec<&'static Kind>> {
-    let mut mentioned: FxHashSet<String> = [subject.kind.to_string()].into_iter().collect();
-    each_reference(subject, &mut |to| mentioned.extend([to.kind.to_owned()]));
-    lookups.clusters(&mut |text| {
-        for kind in text.split("\"kind\":").skip(1).filter_map(|rest| rest.split('"').nth(1)) {
-            if !mentioned.contains(kind) {
-                mentioned.insert(kind.to_owned());
-            }
-        }
-        false
-    })?;
+    let clusters = lookups.all_clusters()?;
+    let mut mentioned: FxHashSet<&str> = clusters.iter().flat_map(|all| all.values_of("kind")).collect();
+    mentioned.insert(&subject.kind);
+    let mut referred = Vec::new();
+    each_reference(subject, &mut |to| referred.push(to.kind.to_owned()));
+    mentioned.extend(referred.iter().map(String::as_str));
     Ok(kinds::all().filter(|kind| kind.holds_network() && mentioned.contains(kind.name)).collect())
 }
 
@@ -97,13 +94,13 @@ pub fn neighbours(
     let mut networks = Vec::new();
     let mut candidates = 0;
     // Some providers name the network after the cluster, so namesakes clash whatever their ranges.
-    let namesake = format!("\"{}\"", subject.name);
+    let namesake = Word::quoted(&subject.name);
     let used = kinds_in_use(subject, lookups).map_err(|failure| failure.to_string())?;
     for kind in used.into_iter().filter(|kind| reach.extends_to(kind)) {
         let listed = lookups.list(kind, &mut |text| {
             let is_candidate = (reach.may_connect(text)
                 && may_overlap(mentioned_ranges(text), &reach.ranges))
-                || text.contains(&namesake);
+                || namesake.is_in(text);
             candidates += usize::from(is_candidate);
             is_candidate && candidates <= MOST_NEIGHBOURS
         });

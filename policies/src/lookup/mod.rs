@@ -4,19 +4,19 @@ pub mod class;
 mod failure;
 pub mod family;
 pub mod fleet;
+mod listing;
 mod reach;
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
 pub use failure::{Cause, Failure};
+use listing::Listing;
 use netfit::config::Config;
 use netfit::inventory::Inventory;
 use netfit::object::{Object, Text};
 use netfit::order::Order;
 use netfit::providers::{Kind, Role};
-use serde::Deserialize;
-use serde_json::value::RawValue;
 use serde_json::{Value as Json, json};
 
 use crate::kinds;
@@ -31,21 +31,14 @@ pub trait Host: Fn(&str, &str) -> Result<Vec<u8>, String> {}
 impl<F: Fn(&str, &str) -> Result<Vec<u8>, String>> Host for F {}
 
 pub type Lookup<T> = Result<T, Failure>;
-type Texts = Rc<[String]>;
 
 pub struct Lookups<'a> {
     host: &'a dyn Host,
     config: &'a Config,
     /// The request's own API group and version, which are known to be served.
     served: (Text, Text),
-    /// By kind, the JSON of each stored object. A kind is listed at most once for a request.
-    lists: RefCell<Vec<(&'static Kind, Lookup<Texts>)>>,
-}
-
-#[derive(Deserialize)]
-struct List<'a> {
-    #[serde(borrow)]
-    items: Vec<&'a RawValue>,
+    /// A kind is listed at most once for a request.
+    lists: RefCell<Vec<(&'static Kind, Lookup<Rc<Listing>>)>>,
 }
 
 impl<'a> Lookups<'a> {
@@ -96,32 +89,29 @@ impl<'a> Lookups<'a> {
     }
 
     /// Each distinct query starts a permanent watch in the host, so the query depends on the kind alone.
-    fn fetch_all(&self, kind: &Kind) -> Lookup<Texts> {
+    fn fetch_all(&self, kind: &Kind) -> Lookup<Rc<Listing>> {
         let answer = self.at_served_version(kind, &|api_version| {
             self.probe(kind, api_version)?;
             let query =
                 json!({"api_version": api_version, "kind": kind.name, "field_masks": kind.field_masks(false)});
             self.call("list_resources_all", kind.name, &query)
         })?;
-        let List { items } =
-            serde_json::from_str(&answer).map_err(|_| Failure::new(kind.name, Cause::Other))?;
-        Ok(items.into_iter().map(|item| item.get().to_owned()).collect())
+        Listing::new(answer).map(Rc::new).ok_or_else(|| Failure::new(kind.name, Cause::Other))
     }
 
-    /// The JSON of every object of a kind.
-    fn texts(&self, kind: &'static Kind) -> Lookup<Texts> {
+    fn listing(&self, kind: &'static Kind) -> Lookup<Rc<Listing>> {
         if let Some((_, known)) = self.lists.borrow().iter().find(|(other, _)| std::ptr::eq(*other, kind)) {
             return known.clone();
         }
-        let texts = self.fetch_all(kind);
-        self.lists.borrow_mut().push((kind, texts.clone()));
-        texts
+        let listing = self.fetch_all(kind);
+        self.lists.borrow_mut().push((kind, listing.clone()));
+        listing
     }
 
     /// The objects of a kind whose JSON passes `wanted`. No tree is built of the others.
     pub fn list(&self, kind: &'static Kind, wanted: &mut dyn FnMut(&str) -> bool) -> Lookup<Vec<Object>> {
-        let texts = self.texts(kind)?;
-        let objects = texts.iter().filter(|text| wanted(text)).map(|text| parse_object(text));
+        let listing = self.listing(kind)?;
+        let objects = listing.objects().filter(|text| wanted(text)).map(|text| parse_object(text));
         let mut objects: Vec<Object> =
             objects.collect::<Option<_>>().ok_or_else(|| Failure::new(kind.name, Cause::Other))?;
         // The host's order changes from call to call.
@@ -156,6 +146,10 @@ impl<'a> Lookups<'a> {
     /// Those whose JSON passes `wanted`.
     pub fn clusters(&self, wanted: &mut dyn FnMut(&str) -> bool) -> Lookup<Vec<Object>> {
         cluster_kind().map_or(Ok(Vec::new()), |kind| self.list(kind, wanted))
+    }
+
+    pub fn all_clusters(&self) -> Lookup<Option<Rc<Listing>>> {
+        cluster_kind().map(|kind| self.listing(kind)).transpose()
     }
 
     /// Empty unless the settings name a ConfigMap.

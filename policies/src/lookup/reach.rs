@@ -6,6 +6,7 @@ use netfit::model::Cluster;
 use netfit::object::{Object, Place};
 use netfit::providers::{Kind, kind_of};
 
+use super::listing::Word;
 use crate::run::{Analyser, inner_ranges, node_ranges};
 
 pub struct Reach<'a> {
@@ -16,7 +17,7 @@ pub struct Reach<'a> {
     pub routes_inner: bool,
     is_pooled: bool,
     /// The JSON of a connected network has one of these, in lower case. `None` if that cannot be told.
-    signs: Option<Vec<String>>,
+    signs: Option<Vec<Word>>,
 }
 
 impl<'a> Reach<'a> {
@@ -49,7 +50,7 @@ impl<'a> Reach<'a> {
             domains,
             routes_inner,
             is_pooled,
-            signs,
+            signs: signs.map(|signs| signs.iter().map(|sign| Word::new(sign)).collect()),
         })
     }
 
@@ -63,7 +64,7 @@ impl<'a> Reach<'a> {
     pub fn may_connect(&self, text: &str) -> bool {
         self.signs.as_ref().is_none_or(|signs| {
             let text = text.to_ascii_lowercase();
-            signs.iter().any(|sign| text.contains(sign))
+            signs.iter().any(|sign| sign.is_in(&text))
         })
     }
 
