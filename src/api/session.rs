@@ -44,7 +44,9 @@ impl<'a> Session<'a> {
     }
 
     fn within(input: &'a Input, checkout: &Checkout, memory: &Memory) -> Result<Self, Error> {
-        let (manifests, store, inventory) = read(input, checkout, memory)?;
+        let inventory = read_settings(input)?;
+        let (manifests, objects) = manifest::read_within(input, checkout, memory)?;
+        let store = manifests.store_of(objects);
         let analysis = engine::validate_and_analyse(&store, &inventory, &input.config, Log::within(memory));
         let session = Self { input, manifests, store, inventory, analysis, surface: Surface::default() };
         session.count_report(memory);
@@ -137,21 +139,9 @@ fn fingerprint(parts: &[&str]) -> String {
     format!("{:016x}", hasher.finish())
 }
 
-/// All that comes before the analysis.
-pub(super) fn read<'a>(
-    input: &'a Input,
-    checkout: &Checkout,
-    memory: &Memory,
-) -> Result<(Manifests<'a>, Store, Inventory), Error> {
+/// Checks the configuration, and reads the inventories.
+pub(super) fn read_settings(input: &Input) -> Result<Inventory, Error> {
     input.config.validate().map_err(Error::invalid)?;
-    let inventory = read_inventories(input)?;
-    let (manifests, objects) = manifest::read_within(input, checkout, memory)?;
-    let mut store = Store::new(objects);
-    manifests.inform(&mut store);
-    Ok((manifests, store, inventory))
-}
-
-fn read_inventories(input: &Input) -> Result<Inventory, Error> {
     let mut inventory = Inventory::default();
     for file in &input.inventories {
         let binding = input.config.inventories.iter().find(|bound| file.path.ends_with(&bound.path));

@@ -8,15 +8,15 @@ use crate::config::Waivers;
 use crate::engine::{Analysis, Difference, Memo};
 use crate::finding::Log;
 use crate::inventory::Inventory;
-use crate::manifest::{Manifests, Seats};
+use crate::manifest::{Manifests, Rereader};
 use crate::memory::Memory;
 use crate::model::Cluster;
 use crate::object::Store;
 
 /// Keeps the parsed files and the clusters between edits. Its answers are those of a new [`Session`].
 ///
-/// After an edit it reads that file again, and the clusters that were read from it. It reads everything again if the
-/// input has builds or a previous state, or if the file carries add-ons or has more objects than it began with.
+/// After an edit it reads that file again, with the builds that use it and the clusters that come from those. It reads
+/// everything again if the edit adds an object or a build, or if the input has a previous state or is rendered.
 #[derive(Debug)]
 pub struct Workspace {
     input: Input,
@@ -44,7 +44,7 @@ answers! {
 #[derive(Debug)]
 struct Kept {
     manifests: Manifests<'static>,
-    seats: Option<Seats>,
+    rereader: Option<Rereader>,
     store: Store,
     inventory: Inventory,
     analysis: Analysis,
@@ -108,7 +108,7 @@ impl Workspace {
                 (self.read_all(&memory)?, memory)
             }
         };
-        let Kept { manifests, seats, store, inventory, analysis, mut memo } = kept;
+        let Kept { manifests, rereader, store, inventory, analysis, mut memo } = kept;
         let (input, surface) = (&self.input, self.surface);
         let manifests = manifests.with_files(input.files.iter().chain(&input.previous));
         let session = Session { input, manifests, store, inventory, analysis, surface };
@@ -118,31 +118,30 @@ impl Workspace {
 
         let Session { manifests, store, inventory, analysis, .. } = session;
         let manifests = manifests.with_files(std::iter::empty());
-        self.kept = Some(Kept { manifests, seats, store, inventory, analysis, memo });
+        self.kept = Some(Kept { manifests, rereader, store, inventory, analysis, memo });
         Ok(answer)
     }
 
     fn read_all(&mut self, memory: &Memory) -> Result<Kept, Error> {
         self.whole_readings += 1;
         let Self { input, checkout, .. } = &*self;
-        let (manifests, mut store, inventory) = session::read(input, checkout, memory)?;
+        let inventory = session::read_settings(input)?;
+        let (manifests, objects, rereader) = Rereader::read(input, checkout, memory)?;
+        let mut store = manifests.store_of(objects);
         store.watch();
         let mut memo = Memo::default();
         let analysis =
             memo.analyse(&Waivers::new(&input.config, &store), &inventory, None, Log::within(memory));
-        let (manifests, seats) =
-            (manifests.with_files(std::iter::empty()), Seats::new(input, checkout, &store));
-        Ok(Kept { manifests, seats, store, inventory, analysis, memo })
+        let manifests = manifests.with_files(std::iter::empty());
+        Ok(Kept { manifests, rereader, store, inventory, analysis, memo })
     }
 
     fn read_edited(&self, mut kept: Kept, edited: BTreeSet<usize>, memory: &Memory) -> Option<Kept> {
-        let mut difference = Difference::default();
-        for position in edited {
-            let (ids, objects) =
-                kept.manifests.reread(position, &self.input, kept.seats.as_ref()?, &kept.store, memory)?;
-            difference.questions.extend(kept.store.replace(ids.clone(), objects));
-            difference.replaced.push(ids);
-        }
+        let Kept { manifests, rereader, store, .. } = &mut kept;
+        let changes = rereader.as_mut()?.reread(manifests, &edited, (&self.input, &self.checkout), memory)?;
+        let replaced = changes.iter().map(|(id, _)| *id).collect();
+        let mut difference = Difference { replaced, questions: store.replace(changes) };
+        difference.replaced.extend(store.renew_former_names(|store| manifests.inform(store)));
         let (waivers, earlier) =
             (Waivers::new(&self.input.config, &kept.store), (kept.analysis.clusters, difference));
         kept.analysis = kept.memo.analyse(&waivers, &kept.inventory, Some(earlier), Log::within(memory));

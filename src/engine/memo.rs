@@ -1,6 +1,5 @@
 //! Analyses a store again after some of its objects were replaced, and reads only the units that this may change.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -58,14 +57,14 @@ impl From<&Unit<'_>> for Shape {
 /// How the store differs from the one that was last analysed.
 #[derive(Debug, Default)]
 pub(crate) struct Difference {
-    pub replaced: Vec<Range<u32>>,
+    pub replaced: FxHashSet<u32>,
     /// Those that may now have another answer.
     pub questions: FxHashSet<u64>,
 }
 
 impl Difference {
     fn replaces(&self, id: &u32) -> bool {
-        self.replaced.iter().any(|replaced| replaced.contains(id))
+        self.replaced.contains(id)
     }
 
     fn outdates(&self, questions: &[u64]) -> bool {
@@ -90,7 +89,10 @@ impl Memo {
     ) -> Analysis {
         let store = waivers.store;
         let (clusters, difference) = earlier.unwrap_or_else(|| {
-            (Vec::new(), Difference { replaced: vec![0..u32::MAX], ..Difference::default() })
+            (
+                Vec::new(),
+                Difference { replaced: store.all().map(Object::id).collect(), ..Difference::default() },
+            )
         });
         let mut links = self.link(store, inventory, &difference);
         if !log.memory.take(links.units.len(), cost::MODEL) {

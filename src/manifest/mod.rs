@@ -54,7 +54,7 @@ pub(crate) use read::read_within;
 pub(crate) use relevance::looks_like_manifests;
 pub use render::{RenderRoot, Renderer, render_roots};
 #[cfg(feature = "authoring")]
-pub(crate) use reread::Seats;
+pub(crate) use reread::Rereader;
 pub(crate) use secrets::secret_ranges;
 pub use secrets::{
     Redacted, mask, mask_message, may_quote_secret, redact, secret_files, secret_variables,
@@ -148,6 +148,12 @@ impl Manifests<'_> {
     /// Why a build has left a node unknown.
     pub(crate) fn why_unknown(&self, object: &Object, node: &Node) -> Option<&str> {
         self.builds_for(object).reason(object, node)
+    }
+
+    pub(crate) fn store_of(&self, objects: Vec<Object>) -> Store {
+        let mut store = Store::new(objects);
+        self.inform(&mut store);
+        store
     }
 
     /// Tells a store of these files' objects how their builds belong together, which were asked for, and what

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-use super::derive::Builds;
+use super::derive::{Builds, Memo};
 use super::document::Context;
 use super::limits::{Limit, MAX_FILE_BYTES};
 use super::lines::{LineIndex, slice};
@@ -30,12 +30,22 @@ pub fn read_within<'a>(
     checkout: &Checkout,
     memory: &Memory,
 ) -> Result<(Manifests<'a>, Vec<Object>), Error> {
+    read_keeping(input, checkout, memory, None)
+}
+
+/// Leaves in `memo` what another reading of the current files can start from.
+pub fn read_keeping<'a>(
+    input: &'a Input,
+    checkout: &Checkout,
+    memory: &Memory,
+    memo: Option<&mut Memo>,
+) -> Result<(Manifests<'a>, Vec<Object>), Error> {
     let source_kinds = derive::source_kinds(input.files.iter().chain(&input.previous));
     let context = Context { source_kinds, ..context_of(input, memory) };
-    let read_files = |files: &'a [File]| read_files(files, checkout, &context, is_alone(files, checkout));
-    let Reading { mut files, mut objects, mut notices, sources, builds } = read_files(&input.files)?;
+    let Reading { mut files, mut objects, mut notices, sources, builds } =
+        read_files(&input.files, checkout, &context, memo)?;
 
-    let earlier = read_files(&input.previous)?;
+    let earlier = read_files(&input.previous, checkout, &context, None)?;
     let borrowed = previous::sources(&input.files, &sources, &input.previous);
     let successors = previous::builds(&builds.names, &earlier.builds.names);
     let first_previous = files.len() as u32;
@@ -75,11 +85,6 @@ pub fn context_of(input: &Input, memory: &Memory) -> Context {
     Context { variables, memory: memory.clone(), ..Context::default() }
 }
 
-/// Whether only one of these is to be checked.
-pub fn is_alone(files: &[File], checkout: &Checkout) -> bool {
-    files.iter().filter(|file| !checkout.context.contains(&file.path)).count() == 1
-}
-
 /// A syntax error in the previous state is only a warning, so that it cannot block the change that mends it.
 fn about_previous(notice: Notice, first_previous: u32) -> Option<Notice> {
     let notice = Notice {
@@ -107,17 +112,37 @@ pub struct Reading<'a> {
     pub builds: Builds,
 }
 
-pub fn read_files<'a>(
+fn read_files<'a>(
     files: &'a [File],
     checkout: &Checkout,
     context: &Context,
-    is_alone: bool,
+    memo: Option<&mut Memo>,
 ) -> Result<Reading<'a>, Error> {
-    if let Some(file) = files.iter().find(|file| file.text.len() > MAX_FILE_BYTES) {
+    let mut reading = parse_files(files, 0..files.len(), checkout, context)?;
+    reading.sources = by_folder(files);
+    match memo {
+        Some(memo) => {
+            memo.edited = (0..files.len() as u32).collect();
+            memo.derive(files, checkout, context, &mut reading)?;
+        }
+        None => derive::derive(files, checkout, context, &mut reading)?,
+    }
+    Ok(reading)
+}
+
+/// What the files at these positions hold as they are written. It has no sources yet.
+pub fn parse_files<'a>(
+    files: &'a [File],
+    positions: impl Iterator<Item = usize>,
+    checkout: &Checkout,
+    context: &Context,
+) -> Result<Reading<'a>, Error> {
+    let numbered: Vec<(u32, &File)> = positions.filter_map(|at| Some((at as u32, files.get(at)?))).collect();
+    if let Some((_, file)) = numbered.iter().find(|(_, file)| file.text.len() > MAX_FILE_BYTES) {
         return Err(Error::limit(format!("{}: {}", file.path, Limit::FileSize.describe())));
     }
-    let numbered: Vec<(u32, &File)> = (0..).zip(files).collect();
     let is_asked = |file: &File| !checkout.context.contains(&file.path);
+    let is_alone = files.iter().filter(|file| is_asked(file)).take(2).count() == 1;
     let documents = parallel::map(&numbered, |(index, file)| {
         if is_asked(file) {
             return documents(*index, file, is_alone)
@@ -142,7 +167,7 @@ pub fn read_files<'a>(
         notices: wide
             .map(|(index, file)| Notice::malformed(*index, &file.text, 0, &Cause::WideEncoding))
             .collect(),
-        sources: by_folder(files),
+        sources: Vec::new(),
         builds: Builds::default(),
     };
     for (document, harvest) in documents.iter().zip(harvests) {
@@ -156,7 +181,7 @@ pub fn read_files<'a>(
         reading.objects.extend(harvest.objects);
         reading.notices.extend(harvest.notices);
     }
-    derive::derive(files, checkout, context, &mut reading)?;
+    reading.notices.sort_by_key(|notice| notice.file);
     Ok(reading)
 }
 

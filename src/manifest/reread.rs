@@ -1,41 +1,101 @@
-//! Reads one file of an input again, where no other file can change what it holds.
+//! Reads an input again after some files were edited, and gives each new object the id of the one that it replaces.
 
-use std::ops::Range;
+use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
-use super::read::{by_folder, context_of, is_alone, read_files};
-use super::relevance::is_wide;
-use super::{Manifests, Notice, ReadFile, derive};
-use crate::memory::Memory;
-use crate::object::{Object, Source, Store};
-use crate::providers::cluster_api::carriers::RESOURCE_SET;
-use crate::source::{Checkout, File, Input};
+use rustc_hash::FxHashMap;
 
-/// Whether it neither makes objects of other files' nor changes which of those are read.
-fn stands_alone(file: &File) -> bool {
-    !derive::starts_builds(file)
-        && derive::source_kinds([file].into_iter()).is_empty()
-        && !is_wide(&file.text)
+use super::derive::{Memo, source_kinds};
+use super::document::Context;
+use super::read::{by_folder, context_of, parse_files, read_keeping};
+use super::{Manifests, ReadFile};
+use crate::memory::Memory;
+use crate::object::{Object, Source};
+use crate::source::{Checkout, Error, File, Input};
+
+/// The objects that one build makes of one file, or those that these carry. Their ids follow each other.
+type Row = (Source, bool);
+
+fn row_of(object: &Object) -> Row {
+    (object.source, object.is_carried())
 }
 
-/// For each file, the ids that its objects have in a store.
-#[derive(Debug)]
-pub(crate) struct Seats(Vec<(Source, Range<u32>)>);
+/// Some ids, each with its new object. It has none if that object is gone.
+pub(crate) type Changes = Vec<(u32, Option<Object>)>;
 
-impl Seats {
-    /// `None` unless the files can be read again one by one.
-    pub fn new(input: &Input, checkout: &Checkout, store: &Store) -> Option<Self> {
-        if !input.previous.is_empty() || !checkout.context.is_empty() || !input.files.iter().all(stands_alone)
-        {
+#[derive(Debug)]
+pub(crate) struct Rereader {
+    memo: Memo,
+    /// Ids decide the order of findings, so a new object has to take one of its own row.
+    seats: FxHashMap<Row, Vec<u32>>,
+    /// By file.
+    sources: Vec<Source>,
+    /// Those that each file names, and all of them. They decide what is read of every other file.
+    source_kinds: (Vec<Vec<String>>, Vec<String>),
+}
+
+impl Rereader {
+    /// Reads all of an input. There is no rereader for one with a previous state, or where programs are run.
+    pub fn read<'a>(
+        input: &'a Input,
+        checkout: &Checkout,
+        memory: &Memory,
+    ) -> Result<(Manifests<'a>, Vec<Object>, Option<Self>), Error> {
+        let mut memo = (input.previous.is_empty() && checkout.tools.is_none()).then(Memo::default);
+        let (manifests, objects) = read_keeping(input, checkout, memory, memo.as_mut())?;
+        let rereader = memo.map(|memo| {
+            let mut seats: FxHashMap<Row, Vec<u32>> = FxHashMap::default();
+            for (id, object) in (0..).zip(&objects) {
+                seats.entry(row_of(object)).or_default().push(id);
+            }
+            let by_file = input.files.iter().map(|file| source_kinds([file].into_iter())).collect();
+            let source_kinds = (by_file, source_kinds(input.files.iter()));
+            Self { memo, seats, sources: by_folder(&input.files), source_kinds }
+        });
+        Ok((manifests, objects, rereader))
+    }
+
+    /// Brings `manifests` up to date. After `None`, neither they nor this are of any use, and all has to be read anew.
+    pub fn reread(
+        &mut self,
+        manifests: &mut Manifests,
+        edited: &BTreeSet<usize>,
+        (input, checkout): (&Input, &Checkout),
+        memory: &Memory,
+    ) -> Option<Changes> {
+        let (by_file, all) = &self.source_kinds;
+        if edited.iter().any(|at| by_file.get(*at) != Some(&source_kinds(input.files.get(*at).into_iter()))) {
             return None;
         }
-        let mut seats: Vec<_> = by_folder(&input.files).into_iter().map(|source| (source, 0..0)).collect();
-        // What a file's objects carry comes after all that is written, and so lengthens its range up to there.
-        for object in store.current() {
-            let (_, ids) = seats.get_mut(object.source.file as usize)?;
-            *ids = if ids.start == ids.end { object.id() } else { ids.start }..object.id() + 1;
+        let context = Context { source_kinds: all.clone(), ..context_of(input, memory) };
+        let mut reading = parse_files(&input.files, edited.iter().copied(), checkout, &context).ok()?;
+        for at in edited {
+            manifests.files.get_mut(*at)?.shared = std::mem::take(&mut reading.files.get_mut(*at)?.shared);
         }
-        Some(Self(seats))
+        reading.sources.clone_from(&self.sources);
+        reading.builds = manifests.builds.lend_details();
+        self.memo.edited = edited.iter().map(|at| *at as u32).collect();
+        let stale = self.memo.derive(&input.files, checkout, &context, &mut reading).ok()??;
+
+        let mut rows: FxHashMap<Row, Vec<(u32, Object)>> = FxHashMap::default();
+        for (position, object) in (0..).zip(reading.objects) {
+            rows.entry(row_of(&object)).or_default().push((position, object));
+        }
+        let (mut changes, mut moves) = (Vec::new(), Vec::new());
+        for (row, ids) in self.seats.iter().filter(|((source, _), _)| stale.holds(*source)) {
+            let mut objects = rows.remove(row).unwrap_or_default().into_iter();
+            if objects.len() > ids.len() {
+                return None;
+            }
+            for id in ids {
+                let (position, object) = objects.next().unzip();
+                changes.push((*id, object));
+                moves.push((*id, position));
+            }
+        }
+        manifests.builds.take_over(reading.builds, &moves);
+        manifests.notices = reading.notices;
+        rows.is_empty().then_some(changes)
     }
 }
 
@@ -49,42 +109,5 @@ impl Manifests<'_> {
         let files =
             files.map(|(old, file)| ReadFile { file, lines: OnceLock::new(), shared: old.shared }).collect();
         Manifests { files, previous_files, current_files, builds, previous_builds, unasked, notices }
-    }
-
-    /// Takes in the notices of a file that has changed, and returns its objects with the ids that they may have.
-    /// `None` if the whole input has to be read again.
-    pub(crate) fn reread(
-        &mut self,
-        position: usize,
-        input: &Input,
-        seats: &Seats,
-        store: &Store,
-        memory: &Memory,
-    ) -> Option<(Range<u32>, Vec<Object>)> {
-        let (source, ids) = seats.0.get(position).cloned()?;
-        let file = input.files.get(position).filter(|file| stands_alone(file))?;
-        let (checkout, context) = (&Checkout::default(), &context_of(input, memory));
-        let reading =
-            read_files(std::slice::from_ref(file), checkout, context, is_alone(&input.files, checkout))
-                .ok()?;
-
-        // A ClusterResourceSet has the ConfigMaps of other files opened.
-        let has_sets = store.count(RESOURCE_SET) > 0;
-        let involves_others = |object: &Object| {
-            object.delivery.is_some()
-                || object.kind == RESOURCE_SET
-                || (has_sets && object.kind == "ConfigMap")
-        };
-        let mut old_and_new = ids.clone().filter_map(|id| store.get(id)).chain(&reading.objects);
-        if reading.objects.len() > ids.len() || old_and_new.any(involves_others) {
-            return None;
-        }
-
-        self.files.get_mut(position)?.shared = reading.files.into_iter().next()?.shared;
-        let start = self.notices.partition_point(|notice| notice.file < source.file);
-        let end = self.notices.partition_point(|notice| notice.file <= source.file);
-        let notices = reading.notices.into_iter().map(|notice| Notice { file: source.file, ..notice });
-        self.notices.splice(start..end, notices);
-        Some((ids, reading.objects.into_iter().map(|object| Object { source, ..object }).collect()))
     }
 }

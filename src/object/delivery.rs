@@ -6,14 +6,14 @@ use super::{Node, NodeId, Object, Text, Value};
 /// values. The kind says whose they are, and `spec` holds them.
 pub(crate) const SETTINGS_GROUP: &str = "settings.netfit.invalid";
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Delivery {
     pub(crate) target: Target,
     /// Set if it is written inside another object.
     pub(crate) wrapping: Option<Wrapping>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Target {
     /// The cluster that Flux or Argo CD runs in, which no manifest names.
     Untold,
@@ -29,7 +29,7 @@ pub(crate) enum Target {
     Beside,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Wrapping {
     /// With nothing but its metadata.
     pub carrier: Object,

@@ -10,13 +10,13 @@ pub struct NodeId {
 }
 
 /// Byte offsets into the file as the user wrote it. Empty for objects that came as data.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Span {
     pub start: u32,
     pub end: u32,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Trust {
     #[default]
     Written,
@@ -30,7 +30,7 @@ pub enum Trust {
     Open(Gap),
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Value {
     #[default]
     Null,
@@ -42,7 +42,7 @@ pub enum Value {
     Map(Vec<(Text, Node)>),
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Node {
     pub value: Value,
     pub trust: Trust,

@@ -2,7 +2,7 @@
 
 use crate::*;
 
-const REPOSITORY: &str = "repoURL: 'https://git.example/us/fleet.git'";
+pub const REPOSITORY: &str = "repoURL: 'https://git.example/us/fleet.git'";
 
 pub fn application(name: &str, source: &str) -> String {
     format!(
@@ -11,7 +11,7 @@ pub fn application(name: &str, source: &str) -> String {
 }
 
 /// `name` and `range` are what the template says in those places.
-fn set(settings: &str, name: &str, range: &str) -> String {
+pub fn set(settings: &str, name: &str, range: &str) -> String {
     format!(
         "apiVersion: argoproj.io/v1alpha1
 kind: ApplicationSet

@@ -26,7 +26,7 @@ pub fn template() -> Case {
     base(&changed(CLUSTER, NODES, "${NODES}"))
 }
 
-fn config_map(name: &str, data: &str) -> String {
+pub fn config_map(name: &str, data: &str) -> String {
     format!(
         "apiVersion: v1\nkind: ConfigMap\nmetadata: {{name: {name}, namespace: flux-system}}\ndata: {data}\n---\n"
     )

@@ -4,6 +4,7 @@
 mod support;
 
 mod argo;
+mod edits;
 mod fixes;
 mod flux;
 mod identity;

@@ -3,7 +3,7 @@
 use crate::argo::application;
 use crate::*;
 
-fn release(chart: &str, values: &str) -> String {
+pub fn release(chart: &str, values: &str) -> String {
     format!(
         "apiVersion: helm.toolkit.fluxcd.io/v2
 kind: HelmRelease

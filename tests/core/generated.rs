@@ -84,8 +84,10 @@ fn addressed(repository: &str) -> Vec<(&'static str, String)> {
         None => ("./.github/netfit".into(), "/path/to/netfit", "registry.example.com".into(), String::new()),
     };
     let module = (r"registry://\S+/netfit-policy", format!("registry://{registry}/netfit-policy"));
-    let metadata = (r"ociUrl: .*\n(.*policy\.url: .*\n)?", format!("ociUrl: {registry}/netfit-policy\n{link}"));
-    let uses = [(r"uses: \S*/netfit\S*", format!("uses: {action}")), (r"repo: \S+", format!("repo: {hooks}"))];
+    let metadata =
+        (r"ociUrl: .*\n(.*policy\.url: .*\n)?", format!("ociUrl: {registry}/netfit-policy\n{link}"));
+    let uses =
+        [(r"uses: \S*/netfit\S*", format!("uses: {action}")), (r"repo: \S+", format!("repo: {hooks}"))];
     let rewritten = |(file, edits): (&'static str, Vec<(&str, String)>)| {
         let mut text = std::fs::read_to_string(in_repository(file)).unwrap();
         for (pattern, replacement) in edits {
@@ -108,7 +110,10 @@ fn the_project_address() {
         keep_current(file, &text);
     }
     for (file, text) in addressed("https://github.com/Elsewhere/netfit") {
-        assert!(text.contains("Elsewhere/netfit") || text.contains("ghcr.io/elsewhere/netfit-policy:v"), "{file}");
+        assert!(
+            text.contains("Elsewhere/netfit") || text.contains("ghcr.io/elsewhere/netfit-policy:v"),
+            "{file}"
+        );
         assert!(!text.contains("example.com/netfit") && !text.contains("/to/netfit"), "{file}");
     }
 }

@@ -4,6 +4,7 @@
 #![allow(dead_code)]
 
 pub mod documents;
+pub mod edits;
 pub mod flow;
 pub mod manifests;
 pub mod objects;

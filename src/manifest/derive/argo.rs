@@ -80,7 +80,7 @@ impl Builder<'_> {
         let Some(folder) = self.folder_of(application, source, &address, &mut bundle) else {
             return Ok(bundle);
         };
-        let own = self.graph.in_folder(&folder).filter(|_| source.child("directory").is_none());
+        let own = self.kustomization_in(&folder).filter(|_| source.child("directory").is_none());
         let mut bundle = match own.map(|own| own.root.clone()) {
             Some(Some(mut root)) => {
                 if let Some(options) = source.child("kustomize") {

@@ -6,21 +6,23 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bundle::Bundle;
 use super::embedded;
-use super::graph::Graph;
+use super::graph::{Graph, Kustomization};
 use super::helm::{Chart, Rendering};
 use super::jobs::Jobs;
 use super::library::Library;
+use super::memo::BuilderMemo;
 use super::nodes::size;
 use super::origin::{Details, Origin};
 use super::repositories::Repositories;
 use super::resource::Resource;
+use super::stage::Stage;
 use crate::manifest::document::Context;
 use crate::manifest::limits::{BUILT_BYTES_PER_INPUT_BYTE, Limit, MAX_BUILT_BYTES};
 use crate::manifest::objects::{Document, Harvest};
 use crate::manifest::read::documents;
 use crate::manifest::split;
 use crate::manifest::substitute::Variables;
-use crate::object::{Node, Object};
+use crate::object::{Node, Object, Text};
 use crate::source::Checkout;
 
 pub struct Builder<'a> {
@@ -30,17 +32,21 @@ pub struct Builder<'a> {
     pub jobs: &'a mut Jobs,
     /// From `--var` and the configuration.
     pub user_variables: &'a Variables,
-    pub repositories: Repositories,
+    pub repositories: &'a Repositories,
+    pub namespaces: &'a FxHashMap<u32, Option<Text>>,
+    /// Set if the input is to be built again after edits.
+    pub memo: Option<&'a mut BuilderMemo>,
     pub details: Details,
     pub renderings: Vec<Rendering>,
-    pub charts: FxHashMap<u32, Rc<Chart>>,
+    /// Each with the files that were consulted for it.
+    pub charts: FxHashMap<u32, (Rc<Chart>, Vec<u32>)>,
     /// The objects of every file as they were first read, in the order of their files.
     written: &'a [Object],
     /// Files with placeholders, read again with those left in, and files that only a build has needed.
     pub deferred: FxHashMap<u32, Harvest>,
     parsed: FxHashMap<u32, Option<Rc<[Node]>>>,
-    /// The kustomizations that several builds share, by their file.
-    pub bases: FxHashMap<u32, Rc<Bundle>>,
+    /// The kustomizations that several builds share, by their file, each with the files that were consulted for it.
+    pub bases: FxHashMap<u32, Rc<(Bundle, Vec<u32>)>>,
     pub built_before: FxHashSet<u32>,
     /// The kustomizations that are being built, the outermost first.
     pub open: Vec<u32>,
@@ -53,13 +59,12 @@ pub struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     pub fn new(
-        library: &'a Library<'a>,
-        graph: &'a Graph,
-        checkout: &'a Checkout,
+        stage: &'a Stage<'a>,
         jobs: &'a mut Jobs,
-        user_variables: &'a Variables,
         written: &'a [Object],
+        mut memo: Option<&'a mut BuilderMemo>,
     ) -> Self {
+        let Stage { library, graph, checkout, user_variables, repositories, namespaces } = stage;
         let input_bytes: usize = library.files.iter().map(|file| file.text.len()).sum();
         Self {
             library,
@@ -70,9 +75,11 @@ impl<'a> Builder<'a> {
             charts: FxHashMap::default(),
             user_variables,
             written,
-            repositories: Repositories::new(written, library),
+            repositories,
+            namespaces,
             details: Details::default(),
-            deferred: FxHashMap::default(),
+            deferred: memo.as_mut().map(|memo| std::mem::take(&mut memo.deferred)).unwrap_or_default(),
+            memo,
             parsed: FxHashMap::default(),
             bases: FxHashMap::default(),
             built_before: FxHashSet::default(),
@@ -87,6 +94,10 @@ impl<'a> Builder<'a> {
     pub fn spend(&mut self, bytes: usize) -> Result<(), Limit> {
         self.room = self.room.checked_sub(bytes).ok_or(Limit::BuiltSize)?;
         Ok(())
+    }
+
+    pub fn kustomization_in(&self, folder: &str) -> Option<&'a Kustomization> {
+        self.graph.in_folder(folder).inspect(|found| found.consult(self.library))
     }
 
     pub fn written_in(&self, file: u32) -> &'a [Object] {
@@ -115,7 +126,7 @@ impl<'a> Builder<'a> {
     /// The objects of a file, with their placeholders as written.
     pub fn resources(&mut self, file: u32) -> Result<Vec<Resource>, Limit> {
         let is_asked = self.library.is_asked(file);
-        if (!is_asked || self.library.text(file).contains('$')) && !self.deferred.contains_key(&file) {
+        if (self.library.text(file).contains('$') || !is_asked) && !self.deferred.contains_key(&file) {
             let harvest = self.read_again(file)?;
             self.deferred.insert(file, harvest);
         }
@@ -144,6 +155,7 @@ impl<'a> Builder<'a> {
     /// Every document of a file, such as a patch. `None` if one does not parse.
     pub fn documents(&mut self, file: u32) -> Result<Option<Rc<[Node]>>, Limit> {
         if let Some(parsed) = self.parsed.get(&file) {
+            self.library.consult(&[file]);
             return Ok(parsed.clone());
         }
         let parsed = self.library.documents(file)?.map(Rc::from);

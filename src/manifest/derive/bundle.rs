@@ -2,6 +2,7 @@
 
 use super::kustomize::FieldSpecs;
 use super::nodes::size;
+use super::recipes::Mark;
 use super::resource::Resource;
 use crate::manifest::limits::{Limit, MAX_OBJECTS_IN_BUILD};
 use crate::manifest::notice::Notice;
@@ -31,6 +32,9 @@ pub struct Bundle {
     pub vars: Vec<Node>,
     /// An `openapi` entry, which changes how patches merge lists.
     pub schema: Option<Node>,
+    pub mark: Mark,
+    /// An earlier run has made its objects, and it holds only what other builds need of it.
+    pub is_hollow: bool,
 }
 
 impl Bundle {

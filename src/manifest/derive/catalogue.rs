@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bundle::Bundle;
 use super::nodes::{list, text};
-use super::resource::Resource;
+use super::resource::{Id, Resource};
 use crate::manifest::relevance::{FLUX_HELM, FLUX_KUSTOMIZE, FLUX_SOURCE};
 use crate::object::{Node, Text};
 
@@ -13,6 +13,15 @@ pub fn references(deployer: &Resource) -> impl Iterator<Item = &Node> {
     let root = &deployer.root;
     let sources = list(root, "spec.postBuild.substituteFrom").iter().chain(list(root, "spec.valuesFrom"));
     sources.chain(root.at("spec.chartRef"))
+}
+
+/// Whether a file may hold one of those references.
+pub fn may_refer_to_sources(text: &str) -> bool {
+    ["substituteFrom", "valuesFrom", "chartRef"].iter().any(|key| text.contains(key))
+}
+
+pub fn is_source(id: &Id) -> bool {
+    id.is("", "ConfigMap") || id.is("", "Secret") || id.group == FLUX_SOURCE
 }
 
 #[derive(Debug, Default)]
@@ -26,10 +35,7 @@ pub struct Catalogue {
 impl Catalogue {
     pub fn add(&mut self, bundle: &Bundle, build: Option<usize>) {
         for resource in &bundle.resources {
-            if resource.id.is("", "ConfigMap")
-                || resource.id.is("", "Secret")
-                || resource.id.group == FLUX_SOURCE
-            {
+            if is_source(&resource.id) {
                 self.sources.entry(resource.id.name.clone()).or_default().push((build, resource.clone()));
             } else if resource.id.group == FLUX_KUSTOMIZE || resource.id.group == FLUX_HELM {
                 self.deployers.insert((build, resource.id.name.clone()));

@@ -13,6 +13,7 @@ use super::flux::substitutes;
 use super::helm::account_for_opaque;
 use super::nodes::text;
 use super::origin::notice_at;
+use super::recipes::Recipe;
 use super::repositories::{Located, sources};
 use super::resource::{Id, Resource};
 use super::signs;
@@ -135,7 +136,7 @@ impl Builder<'_> {
         deployer: Pending,
         sources: &[Option<Resource>],
     ) -> Result<Vec<Pending>, Limit> {
-        let Pending { mut resource, depth, parent } = deployer;
+        let Pending { resource, depth, parent } = deployer;
         if walk.has_built(&resource) {
             return Ok(Vec::new());
         }
@@ -147,28 +148,17 @@ impl Builder<'_> {
         if depth >= MAX_BUILD_NESTING {
             return Err(Limit::BuildNesting);
         }
-        let mut sources = sources.to_vec();
-        if !parent.and_then(|parent| walk.tree.builds.get(parent)).is_some_and(|parent| parent.is_substituted)
-        {
-            self.fill_in_user_variables(&mut resource, &mut sources)?;
-        }
-        let mut bundle = match resource.id.kind.as_str() {
-            "Kustomization" => self.build_flux(&resource, &sources)?,
-            "HelmRelease" => self.build_helm_release(&resource, &sources)?,
-            "Application" => self.build_application(&resource)?,
-            "ApplicationSet" => self.generate_applications(&resource)?,
-            _ => account_for_opaque(&resource),
+        let is_filled_in = parent
+            .and_then(|parent| walk.tree.builds.get(parent))
+            .is_some_and(|parent| parent.is_substituted);
+        let recipe = || Recipe::Deployer {
+            resource: Box::new(resource.clone()),
+            sources: sources.to_vec(),
+            is_filled_in,
         };
-        super::destination::deliver(&resource, &mut bundle.resources);
-        if resource.is_provisional {
-            bundle.doubt(None);
-        }
-        for made in &mut bundle.resources {
-            made.is_tentative |= resource.is_tentative;
-        }
-        if resource.is_asked || sources.iter().flatten().any(|source| source.is_asked) {
-            self.ask_for(&mut bundle);
-        }
+        let bundle = self.unless_remembered(recipe, |builder| {
+            builder.bundle_of(resource.clone(), sources.to_vec(), is_filled_in)
+        })?;
         let position = walk.tree.builds.len();
         let inner = Pending::all_in(&bundle, Some(position), depth + 1);
         if bundle.files.contains(&resource.file()) {
@@ -192,6 +182,36 @@ impl Builder<'_> {
             tree: 0,
         });
         Ok(inner)
+    }
+
+    /// `is_filled_in` tells whether a Flux Kustomization has put its variables into the deployer.
+    fn bundle_of(
+        &mut self,
+        mut resource: Resource,
+        mut sources: Vec<Option<Resource>>,
+        is_filled_in: bool,
+    ) -> Result<Bundle, Limit> {
+        if !is_filled_in {
+            self.fill_in_user_variables(&mut resource, &mut sources)?;
+        }
+        let mut bundle = match resource.id.kind.as_str() {
+            "Kustomization" => self.build_flux(&resource, &sources)?,
+            "HelmRelease" => self.build_helm_release(&resource, &sources)?,
+            "Application" => self.build_application(&resource)?,
+            "ApplicationSet" => self.generate_applications(&resource)?,
+            _ => account_for_opaque(&resource),
+        };
+        super::destination::deliver(&resource, &mut bundle.resources);
+        if resource.is_provisional {
+            bundle.doubt(None);
+        }
+        for made in &mut bundle.resources {
+            made.is_tentative |= resource.is_tentative;
+        }
+        if resource.is_asked || sources.iter().flatten().any(|source| source.is_asked) {
+            self.ask_for(&mut bundle);
+        }
+        Ok(bundle)
     }
 
     /// For a deployer that no Flux Kustomization has filled in. Its patches are left for its own variables.

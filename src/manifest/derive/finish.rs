@@ -1,13 +1,15 @@
 //! Turns the resources of builds into objects, and their origins into a table.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
 
 use super::builder::Builder;
 use super::deployments::Build;
 use super::fragments::mark_fragment;
 use super::nodes::size;
 use super::origin::Origin;
-use super::provenance::{Built, Uses, WrittenName};
+use super::provenance::{Built, Use, Uses, WrittenName};
 use super::resource::Resource;
 use super::variables::Scope;
 use crate::manifest::limits::Limit;
@@ -15,7 +17,7 @@ use crate::manifest::notice::Notice;
 use crate::manifest::objects::trust_class_templates;
 use crate::manifest::relevance::is_checked;
 use crate::memory::cost;
-use crate::object::{Node, Object, Source, Standing, Text};
+use crate::object::{Node, Object, Source, Standing};
 
 /// What the builds come to.
 #[derive(Default)]
@@ -32,42 +34,34 @@ pub struct Finished {
     pub uses: Uses,
 }
 
+/// What a build comes to beside its objects and notices.
+#[derive(Debug, Default)]
+pub struct Traces {
+    /// `None` if none of its objects is to be checked.
+    pub number: Option<u32>,
+    uses: Vec<Use>,
+    is_in_doubt: bool,
+}
+
 impl Builder<'_> {
     pub fn finish(&mut self, builds: Vec<Build>) -> Result<Finished, Limit> {
         let mut finished = Finished::default();
         let user = Scope::of_user(self.user_variables);
-        let namespaces = self.graph.agreed_namespaces();
-        for Build { name, mut bundle, is_substituted, tree, .. } in builds {
-            let number = finished.names.len() as u32;
-            let mut objects = Vec::new();
-            for mut resource in bundle.resources {
-                self.current = resource.file();
-                if !is_substituted {
-                    self.substitute(&mut resource.root, &user, &resource.id.kind)?;
-                }
-                let is_asked = resource.is_asked || !self.library.has_context();
-                let Some(mut object) = into_object(resource, number) else { continue };
-                let written = self.written_name(&object, &namespaces);
-                let mut built = Built::new(number, object.source.file, written, is_asked);
-                self.take_origins(&mut object, &mut built, &mut finished.uses);
-                objects.push((object, built));
+        for mut build in builds {
+            let traces = match self.memo.as_mut().and_then(|memo| memo.recipes.traces_of(&build)) {
+                Some(traces) => traces,
+                None => Arc::new(self.take_objects(&mut build, &user, &mut finished)?),
+            };
+            if let Some(memo) = &mut self.memo {
+                memo.recipes.keep_traces(&build, &traces);
             }
-            for (file, span) in bundle.variables {
-                finished.uses.add_variable(file, span);
+            let Build { name, mut bundle, tree, .. } = build;
+            finished.uses.add_all(&traces.uses);
+            // Why an object is in doubt must be told, wherever the cause lies.
+            if traces.is_in_doubt {
+                finished.asked_files.extend(bundle.notices.iter().map(|notice| notice.file));
             }
-            // The rest of a build stays, for the references that lead into it.
-            if objects.iter().any(|(_, built)| built.is_asked) {
-                for (object, _) in &objects {
-                    self.library.context.hold(1, cost::OBJECT + size(&object.root))?;
-                }
-                // Why an object is in doubt must be told, wherever the cause lies.
-                if objects
-                    .iter()
-                    .any(|(object, built)| built.is_asked && object.standing == Standing::Provisional)
-                {
-                    finished.asked_files.extend(bundle.notices.iter().map(|notice| notice.file));
-                }
-                finished.objects.append(&mut objects);
+            if traces.number.is_some() {
                 finished.names.push(name);
                 finished.trees.push(tree);
             }
@@ -78,22 +72,57 @@ impl Builder<'_> {
         Ok(finished)
     }
 
-    fn written_name(&self, object: &Object, namespaces: &FxHashMap<u32, Option<Text>>) -> WrittenName {
+    fn take_objects(
+        &mut self,
+        build: &mut Build,
+        user: &Scope,
+        finished: &mut Finished,
+    ) -> Result<Traces, Limit> {
+        let earlier = self.memo.as_ref().and_then(|memo| memo.numbers.get(&build.name));
+        let number = earlier.map_or(finished.names.len() as u32, |(number, _)| *number);
+        let (mut objects, mut traces) = (Vec::new(), Traces::default());
+        for mut resource in std::mem::take(&mut build.bundle.resources) {
+            self.current = resource.file();
+            if !build.is_substituted {
+                self.substitute(&mut resource.root, user, &resource.id.kind)?;
+            }
+            let is_asked = resource.is_asked || !self.library.has_context();
+            let Some(mut object) = into_object(resource, number) else { continue };
+            let mut built = Built::new(number, object.source.file, self.written_name(&object), is_asked);
+            self.take_origins(&mut object, &mut built, &mut traces.uses);
+            traces.is_in_doubt |= is_asked && object.standing == Standing::Provisional;
+            objects.push((object, built));
+        }
+        traces
+            .uses
+            .extend(build.bundle.variables.iter().map(|(file, span)| Use::AsVariable(*file, span.start)));
+        // The rest of a build stays, for the references that lead into it.
+        if objects.iter().any(|(_, built)| built.is_asked) {
+            for (object, _) in &objects {
+                self.library.context.hold(1, cost::OBJECT + size(&object.root))?;
+            }
+            finished.objects.append(&mut objects);
+            traces.number = Some(number);
+        }
+        Ok(traces)
+    }
+
+    fn written_name(&self, object: &Object) -> WrittenName {
         let file = object.source.file;
         let written =
             self.as_written(file, object.root.span.start).filter(|written| written.kind == object.kind);
         let written = written.unwrap_or(object);
-        let namespace = written.namespace.clone().or_else(|| namespaces.get(&file).cloned().flatten());
+        let namespace = written.namespace.clone().or_else(|| self.namespaces.get(&file).cloned().flatten());
         WrittenName { name: written.name.clone(), namespace }
     }
 
-    fn take_origins(&self, object: &mut Object, built: &mut Built, uses: &mut Uses) {
+    fn take_origins(&self, object: &mut Object, built: &mut Built, uses: &mut Vec<Use>) {
         let whole = object.root.span;
-        uses.add(object.source.file, whole);
+        uses.push(Use::InObject(object.source.file, whole));
         let mut index = 0;
         object.root.walk_mut(&mut |node: &mut Node| {
             for splice in self.details.splices(node) {
-                uses.add(splice.file, splice.span);
+                uses.push(Use::InObject(splice.file, splice.span));
             }
             let is_document = node.as_str().is_some_and(|text| text.contains('\n'));
             if !is_document && let Some(source) = self.details.sole_source(node) {
@@ -101,7 +130,7 @@ impl Builder<'_> {
             }
             let origin = Origin::of(node);
             if !built.is_own(whole, origin, node) && !origin.is_computed {
-                uses.add(origin.file, node.span);
+                uses.push(Use::InObject(origin.file, node.span));
             }
             built.record(index, origin);
             index += 1;

@@ -37,7 +37,7 @@ impl Builder<'_> {
         let Some(folder) = self.folder_of(kustomization, spec, &address, &mut bundle) else {
             return Ok(bundle);
         };
-        let mut root = match self.graph.in_folder(&folder) {
+        let mut root = match self.kustomization_in(&folder) {
             Some(own) => {
                 let Some(root) = own.root.clone() else { return Ok(bundle) };
                 root
@@ -89,12 +89,12 @@ impl Builder<'_> {
     /// For a folder with no kustomization, Flux makes one: of every YAML file below, and of each folder there
     /// that has its own.
     fn scan(&mut self, bundle: &mut Bundle, folder: &str) -> Result<(), Limit> {
-        let (library, graph) = (self.library, self.graph);
+        let library = self.library;
         let mut entered = FxHashSet::default();
         for (key, file) in library.under(folder) {
             self.spend(key.len())?;
             let between = paths::ancestors(paths::folder(key)).filter(|above| above.len() >= folder.len());
-            match between.filter_map(|above| graph.in_folder(above)).last() {
+            match between.filter_map(|above| self.kustomization_in(above)).last() {
                 Some(base) if entered.insert(base.file) && !base.is_component => {
                     self.add_base(bundle, base)?
                 }

@@ -1,5 +1,7 @@
 //! Which kustomization names which other, and which files. Nothing is built here.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::library::Library;
@@ -54,6 +56,8 @@ pub struct Kustomization {
     pub changes: Vec<String>,
     /// What its ConfigMaps are made from, and the values of its charts.
     pub data: Vec<String>,
+    /// These may name some of its `changes`.
+    transformer_files: Vec<u32>,
     /// Those of its resources that are files of the input.
     pub files: Vec<u32>,
     pub children: Vec<usize>,
@@ -72,6 +76,12 @@ impl Kustomization {
     pub fn only_lists(&self) -> bool {
         let mut keys = self.root.iter().flat_map(Node::entries).map(|(key, _)| key.as_str());
         keys.all(|key| ["apiVersion", "kind", "metadata", "resources", "bases"].contains(&key))
+    }
+
+    /// Tells a watched library that this has had a say.
+    pub fn consult(&self, library: &Library) {
+        library.consult(&[self.file]);
+        library.consult(&self.transformer_files);
     }
 
     pub fn read(file: u32, library: &Library) -> Result<Self, Limit> {
@@ -93,8 +103,10 @@ impl Kustomization {
             changes.extend(list(&root, key).iter().map(|entry| text(entry, "path")));
         }
         let mut transformers = Vec::new();
-        for file in local(written(&["transformers"])).iter().filter_map(|key| library.find(key)) {
-            transformers.extend(library.documents(file)?.unwrap_or_default());
+        let transformer_files: Vec<u32> =
+            local(written(&["transformers"])).iter().filter_map(|key| library.find(key)).collect();
+        for file in &transformer_files {
+            transformers.extend(library.documents(*file)?.unwrap_or_default());
         }
         for transformer in transformers.iter().filter(|it| text(it, "apiVersion") == "builtin") {
             changes.push(text(transformer, "path"));
@@ -119,6 +131,7 @@ impl Kustomization {
             components: local(written(&["components"])),
             changes: local(changes),
             data: local(data),
+            transformer_files,
             folder,
             root: Some(root),
             ..Self::default()
@@ -134,13 +147,35 @@ pub struct Graph {
 
 impl Graph {
     pub fn new(library: &Library) -> Result<Self, Error> {
+        Self::reading(library, 0..library.files.len() as u32, Vec::new())
+    }
+
+    /// Reads only the kustomizations that these files may have changed.
+    pub fn after_edits(self, library: &Library, edited: &FxHashSet<u32>) -> Result<Self, Error> {
+        let (stale, kept): (Vec<_>, Vec<_>) = self.kustomizations.into_iter().partition(|it| {
+            edited.contains(&it.file) || it.transformer_files.iter().any(|file| edited.contains(file))
+        });
+        let unread: BTreeSet<u32> = stale.iter().map(|it| it.file).chain(edited.iter().copied()).collect();
+        Self::reading(library, unread.into_iter(), kept)
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = u32> {
+        self.kustomizations.iter().map(|it| it.file)
+    }
+
+    /// Adds those of `files` that are kustomizations to `all`, and links them anew.
+    fn reading(
+        library: &Library,
+        files: impl Iterator<Item = u32>,
+        mut all: Vec<Kustomization>,
+    ) -> Result<Self, Error> {
         // People also give that name to a file that holds Flux's object of the same kind.
         let is_of_flux = |file: &File| {
             let api_version = Header::at_margin(&file.text).api_version;
             api_version.is_some_and(|version| version.starts_with(FLUX_KUSTOMIZE))
         };
-        let found: Vec<_> = (0..)
-            .zip(library.files)
+        let found: Vec<_> = files
+            .filter_map(|index| Some((index, library.files.get(index as usize)?)))
             .filter(|(_, file)| is_kustomization(&file.path) && !is_of_flux(file))
             .collect();
         let read = |(index, file): &(u32, &File)| match Kustomization::read(*index, library) {
@@ -148,11 +183,15 @@ impl Graph {
             Err(limit) if library.is_asked(*index) => Err(refusal(file, 0, limit)),
             Err(_) => Ok(Kustomization::unreadable(*index, library)),
         };
-        let mut all = parallel::map(&found, read).into_iter().collect::<Result<Vec<_>, _>>()?;
+        for read in parallel::map(&found, read) {
+            let read = read?;
+            all.insert(all.partition_point(|other| other.file < read.file), read);
+        }
         let by_folder: FxHashMap<String, usize> =
             all.iter().map(|read| read.folder.clone()).zip(0..).collect();
         let mut included = Vec::new();
         for read in &mut all {
+            (read.children, read.files, read.includers) = Default::default();
             for key in read.resources.iter().chain(&read.components) {
                 match (by_folder.get(key), library.find(key)) {
                     (Some(child), _) => read.children.push(*child),

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::Bound;
+use std::sync::Mutex;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -14,6 +15,7 @@ use crate::object::Node;
 use crate::source::{Checkout, File};
 
 /// A *key* is a path in the one spelling that all its names share.
+#[derive(Debug)]
 pub struct Library<'a> {
     pub files: &'a [File],
     /// Leaves placeholders as they are written: variables are filled in after a build.
@@ -28,6 +30,8 @@ pub struct Library<'a> {
     working_folder: String,
     /// The folder that holds every file.
     common: String,
+    /// Once it is watched, each file whose content has had a say.
+    consulted: Option<Mutex<Vec<u32>>>,
 }
 
 impl<'a> Library<'a> {
@@ -50,14 +54,42 @@ impl<'a> Library<'a> {
         let [first, last] = [keys.iter().min(), keys.iter().max()].map(|key| key.map_or("", String::as_str));
         let holds_last = |folder: &&str| paths::inside(folder, last).is_some();
         let common = paths::ancestors(paths::folder(first)).find(holds_last).unwrap_or("").to_owned();
-        let context = Context {
-            defers_variables: true,
-            source_kinds: context.source_kinds.clone(),
-            memory: context.memory.clone(),
-            ..Context::default()
-        };
-        let tops = checkout.tops.iter().map(|top| paths::normal(top)).collect();
-        Self { files, context, keys, by_key, unasked, charts, tops, working_folder, common }
+        let (context, tops) =
+            (deferring(context), checkout.tops.iter().map(|top| paths::normal(top)).collect());
+        Self { files, context, keys, by_key, unasked, charts, tops, working_folder, common, consulted: None }
+    }
+
+    /// Only the paths, which borrow nothing and can be kept.
+    pub fn emptied(self) -> Library<'static> {
+        let Self { keys, by_key, unasked, charts, tops, working_folder, common, .. } = self;
+        let (files, context, consulted) = Default::default();
+        Library { files, context, keys, by_key, unasked, charts, tops, working_folder, common, consulted }
+    }
+
+    /// For files with the same paths. It notes which of them are consulted.
+    pub fn watching(self, files: &'a [File], context: &Context) -> Self {
+        Self { files, context: deferring(context), consulted: Some(Mutex::default()), ..self }
+    }
+
+    /// To be called for whatever is learnt of a file's content, unless that is through [`Self::text`].
+    pub fn consult(&self, files: &[u32]) {
+        self.with_log(|log| log.extend_from_slice(files));
+    }
+
+    pub fn consultations(&self) -> usize {
+        self.with_log(|log| log.len())
+    }
+
+    pub fn consulted_since(&self, consultations: usize) -> Vec<u32> {
+        let mut files = self.with_log(|log| log.get(consultations..).unwrap_or_default().to_vec());
+        files.sort_unstable();
+        files.dedup();
+        files
+    }
+
+    fn with_log<T: Default>(&self, work: impl FnOnce(&mut Vec<u32>) -> T) -> T {
+        let log = self.consulted.as_ref().and_then(|log| log.lock().ok());
+        log.map(|mut log| work(&mut log)).unwrap_or_default()
     }
 
     /// For a look at the files alone.
@@ -67,6 +99,10 @@ impl<'a> Library<'a> {
 
     pub fn is_asked(&self, file: u32) -> bool {
         !self.unasked.contains(&file)
+    }
+
+    pub fn unasked(&self) -> impl Iterator<Item = u32> {
+        self.unasked.iter().copied()
     }
 
     pub fn is_all_that_is_asked(&self, folder: &str) -> bool {
@@ -108,6 +144,7 @@ impl<'a> Library<'a> {
     }
 
     pub fn text(&self, file: u32) -> &'a str {
+        self.consult(&[file]);
         self.files.get(file as usize).map_or("", |file| &file.text)
     }
 
@@ -196,5 +233,14 @@ impl<'a> Library<'a> {
             roots.extend(tree.roots);
         }
         Ok(Some(roots))
+    }
+}
+
+fn deferring(context: &Context) -> Context {
+    Context {
+        defers_variables: true,
+        source_kinds: context.source_kinds.clone(),
+        memory: context.memory.clone(),
+        ..Context::default()
     }
 }

@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
 use crate::finding::Gap;
 use crate::manifest::notice::Notice;
 use crate::object::{Node, NodeId, Span, Trust, Value};
@@ -98,7 +100,7 @@ pub fn notice_at(node: &Node, gap: Gap, reason: impl Into<String>) -> Notice {
 }
 
 /// A stretch of a text that a variable or a parameter gave.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Splice {
     pub range: Range<usize>,
     pub file: u32,
@@ -115,14 +117,14 @@ impl Splice {
 }
 
 /// A node in the output of a chart.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct RenderedNode {
     pub rendering: u32,
     /// Its position in a walk of that output.
     pub position: u32,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 enum Detail {
     Splices(Vec<Splice>),
     /// Why a value is unknown.
@@ -132,16 +134,32 @@ enum Detail {
 
 /// What few nodes need beyond their file and span.
 #[derive(Debug, Default)]
-pub struct Details(Vec<Detail>);
+pub struct Details {
+    all: Vec<Detail>,
+    /// Equal details share a number, so that what is built again from the same lines equals what was built before.
+    numbers: FxHashMap<Detail, u32>,
+}
 
 impl Details {
+    pub fn count(&self) -> usize {
+        self.all.len()
+    }
+
     fn attach(&mut self, node: &mut Node, detail: Detail) {
-        self.0.push(detail);
-        Origin { detail: self.0.len() as u32, ..Origin::of(node) }.give_to(node);
+        let number = self.numbers.get(&detail).copied().unwrap_or_else(|| {
+            let number = self.all.len() as u32 + 1;
+            // No two rendered nodes are equal.
+            if !matches!(detail, Detail::Rendered(_)) {
+                self.numbers.insert(detail.clone(), number);
+            }
+            self.all.push(detail);
+            number
+        });
+        Origin { detail: number, ..Origin::of(node) }.give_to(node);
     }
 
     fn get(&self, origin: Origin) -> Option<&Detail> {
-        self.0.get(origin.detail.checked_sub(1)? as usize)
+        self.all.get(origin.detail.checked_sub(1)? as usize)
     }
 
     pub fn set_splices(&mut self, node: &mut Node, splices: Vec<Splice>) {

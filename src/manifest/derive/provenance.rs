@@ -51,26 +51,28 @@ impl Built {
     }
 }
 
-/// How often the builds use each document, and each value that is written outside its object.
-#[derive(Debug, Default)]
-pub struct Uses {
-    in_objects: FxHashMap<(u32, u32, u32), u32>,
-    /// A build may put a variable into objects that netfit does not read, so having it counts as a use.
-    as_variables: FxHashMap<(u32, u32), u32>,
+/// A build's use of a document, or of a value that is written outside its object. Each has the file first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Use {
+    InObject(u32, Span),
+    /// By its start. A build may put a variable into objects that netfit does not read, so having it counts.
+    AsVariable(u32, u32),
 }
 
-impl Uses {
-    pub fn add(&mut self, file: u32, span: Span) {
-        *self.in_objects.entry((file, span.start, span.end)).or_default() += 1;
-    }
+/// How often each is made.
+#[derive(Debug, Default)]
+pub struct Uses(FxHashMap<Use, u32>);
 
-    pub fn add_variable(&mut self, file: u32, span: Span) {
-        *self.as_variables.entry((file, span.start)).or_default() += 1;
+impl Uses {
+    pub fn add_all(&mut self, uses: &[Use]) {
+        for one in uses {
+            *self.0.entry(*one).or_default() += 1;
+        }
     }
 
     fn of(&self, file: u32, span: Span) -> u32 {
-        let in_objects = self.in_objects.get(&(file, span.start, span.end));
-        in_objects.max(self.as_variables.get(&(file, span.start))).copied().unwrap_or_default()
+        let in_objects = self.0.get(&Use::InObject(file, span));
+        in_objects.max(self.0.get(&Use::AsVariable(file, span.start))).copied().unwrap_or_default()
     }
 }
 
@@ -108,6 +110,24 @@ pub struct Builds {
 impl Builds {
     pub fn of(&self, object: &Object) -> Option<&Built> {
         self.objects.get(&object.id().checked_sub(self.first_object)?)
+    }
+
+    /// For a later run to start from: the objects that stay point into the same table.
+    #[cfg(feature = "authoring")]
+    pub fn lend_details(&mut self) -> Self {
+        Self { details: std::mem::take(&mut self.details), ..Self::default() }
+    }
+
+    /// Takes in that run. `moves` has the ids that change, each with the position of its new object there.
+    #[cfg(feature = "authoring")]
+    pub fn take_over(&mut self, mut later: Self, moves: &[(u32, Option<u32>)]) {
+        (self.details, self.uses) = (later.details, later.uses);
+        for (id, position) in moves {
+            match position.and_then(|position| later.objects.remove(&position)) {
+                Some(built) => self.objects.insert(*id, built),
+                None => self.objects.remove(id),
+            };
+        }
     }
 
     pub fn name_of(&self, object: &Object) -> Option<&str> {

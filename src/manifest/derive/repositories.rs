@@ -14,7 +14,7 @@ use crate::object::{Node, Object};
 /// The source that `flux bootstrap` makes for the repository that it is run on.
 const BOOTSTRAP_SOURCE: &str = "flux-system";
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Repositories {
     /// By the name of a GitRepository. `None` where namesakes differ.
     addresses: FxHashMap<String, Option<String>>,
@@ -68,6 +68,9 @@ impl Repositories {
         }
         for object in objects {
             for (address, path) in found.deployed_by(object) {
+                if found.own.contains(&address) {
+                    continue;
+                }
                 let path = paths::normal(literal_start(path));
                 if !path.is_empty()
                     && library.locate(object.source.file, &path).is_some()

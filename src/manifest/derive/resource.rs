@@ -72,7 +72,7 @@ impl Id {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Resource {
     pub root: Node,
     pub id: Id,

@@ -9,10 +9,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::builder::Builder;
 use super::bundle::Bundle;
-use super::catalogue::Catalogue;
+use super::catalogue::{Catalogue, may_refer_to_sources};
 use super::deployments::{Build, Tree, is_deployer};
 use super::graph::Kustomization;
 use super::helm::CHART_FILE;
+use super::recipes::Recipe;
 use crate::manifest::limits::Limit;
 use crate::manifest::paths;
 use crate::manifest::relevance::is_carrier;
@@ -140,9 +141,11 @@ impl<'a> Builder<'a> {
     /// The sources of variables and values in the whole input, as they are without Flux.
     fn catalogue(&mut self, starts: &[Start], loose: &[&Object]) -> Result<Catalogue, Limit> {
         let mut catalogue = Catalogue::default();
-        if !self.library.files.iter().any(|file| {
-            ["substituteFrom", "valuesFrom", "chartRef"].iter().any(|key| file.text.contains(key))
-        }) {
+        let is_needed = match &self.memo {
+            Some(memo) => !memo.referring.is_empty(),
+            None => self.library.files.iter().any(|file| may_refer_to_sources(&file.text)),
+        };
+        if !is_needed {
             return Ok(catalogue);
         }
         let is_source = |object: &&Object| object.group.is_empty() || is_carrier(&object.group, &object.kind);
@@ -156,6 +159,9 @@ impl<'a> Builder<'a> {
                 Start::Loose(files) => {
                     let files: Vec<u32> =
                         files.iter().copied().filter(|file| with_sources.contains(file)).collect();
+                    if files.is_empty() {
+                        continue;
+                    }
                     self.read_start(start, &files)?
                 }
             };
@@ -165,6 +171,14 @@ impl<'a> Builder<'a> {
     }
 
     fn read_start(&mut self, start: &Start, files: &[u32]) -> Result<Bundle, Limit> {
+        let recipe = || match start {
+            Start::Kustomization(Kustomization { file, .. }) | Start::Chart(file) => Recipe::Start(*file),
+            Start::Loose(_) => Recipe::Files(files.to_vec()),
+        };
+        self.unless_remembered(recipe, |builder| builder.build_start(start, files))
+    }
+
+    fn build_start(&mut self, start: &Start, files: &[u32]) -> Result<Bundle, Limit> {
         let mut bundle = Bundle::default();
         if let Start::Chart(file) = start {
             self.current = *file;
@@ -178,6 +192,7 @@ impl<'a> Builder<'a> {
             return Ok(bundle);
         };
         self.current = kustomization.file;
+        kustomization.consult(self.library);
         // A component that nothing uses patches objects that are not in sight.
         bundle.is_partial = kustomization.is_component;
         match &kustomization.root {
@@ -198,11 +213,12 @@ impl<'a> Builder<'a> {
         if let Start::Kustomization(own) = start {
             // A kustomization that only lists what lies below it is an index, and no second deployment of that.
             if own.only_lists() {
-                let is_below = |file: u32| paths::inside(&own.folder, self.library.key(file)).is_some();
+                let below = self.library.under(&own.folder).map(|(_, file)| file);
+                let mut left_out: Vec<u32> = below.filter(|file| deployed.contains(file)).collect();
+                left_out.sort_unstable();
                 let count = bundle.resources.len();
-                bundle
-                    .resources
-                    .retain(|resource| !(deployed.contains(&resource.file()) && is_below(resource.file())));
+                bundle.resources.retain(|resource| left_out.binary_search(&resource.file()).is_err());
+                bundle.mark.left_out = left_out;
                 bundle.defies_kustomize |= bundle.resources.len() < count;
             }
             self.consult_kustomize(&mut bundle, own)?;

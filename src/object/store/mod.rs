@@ -26,7 +26,7 @@ pub struct Store {
     trees: Vec<u32>,
     /// By id, the namespace and name that a build has taken from an object.
     former_names: FxHashMap<u32, (Option<Text>, Text)>,
-    /// Once it is watched, a key for each name that has been looked up.
+    /// Once it is watched, a key for each name that has been looked up, and each object that was found.
     questions: Option<Mutex<Vec<u64>>>,
 }
 
@@ -74,6 +74,19 @@ fn namesake_key(kind: &str, name: &str, previous: bool) -> u64 {
 
 fn count_key(kind: &str) -> u64 {
     FxBuildHasher.hash_one(kind)
+}
+
+/// For the namesakes in one folder or build.
+fn folder_key(namesake_key: u64, folder: u32) -> u64 {
+    FxBuildHasher.hash_one((namesake_key, folder))
+}
+
+fn object_key(id: u32) -> u64 {
+    FxBuildHasher.hash_one(id)
+}
+
+fn source_key(source: Source) -> u64 {
+    FxBuildHasher.hash_one((source, "built"))
 }
 
 /// Each copy is compared in full, for each reference.
@@ -211,10 +224,14 @@ impl Store {
         if here.folder == there.folder || here.build().is_none() || there.build().is_none() {
             return false;
         }
-        let namesakes = self.namesakes.get(&namesake_key(&from.kind, &from.name, false));
+        let key = namesake_key(&from.kind, &from.name, false);
+        let crossed = [Source { file: here.file, ..there }, Source { file: there.file, ..here }];
+        for question in crossed.map(source_key).into_iter().chain([folder_key(key, there.folder)]) {
+            self.note_question(question);
+        }
+        let namesakes = self.namesakes.get(&key);
         let in_folder = |object: &Object| object.source.folder.cmp(&there.folder);
-        self.built_from.contains(&Source { file: here.file, ..there })
-            || self.built_from.contains(&Source { file: there.file, ..here })
+        crossed.iter().any(|source| self.built_from.contains(source))
             || namesakes.is_some_and(|namesakes| !self.narrow(&namesakes.by_source, &in_folder).is_empty())
     }
 
@@ -272,8 +289,10 @@ impl Store {
         from: Source,
         matches: &dyn Fn(&Object) -> bool,
     ) -> Resolved<'_> {
-        self.note_question(key);
-        let Some(all) = self.namesakes.get(&key) else { return Resolved::Missing };
+        let Some(all) = self.namesakes.get(&key) else {
+            self.note_question(key);
+            return Resolved::Missing;
+        };
         let in_namespace = |wanted| {
             self.narrow(&all.by_namespace_and_source, &|object| object.namespace.as_deref().cmp(&wanted))
         };
@@ -290,11 +309,15 @@ impl Store {
             &in_tree,
             &|_| Ordering::Equal,
         ];
-        for scope in scopes {
+        // Each overlay has the names of its base, and an answer from one does not depend on the others.
+        let nearby = folder_key(key, from.folder);
+        for (scope, question) in scopes.into_iter().zip([nearby, nearby, key, key]) {
+            self.note_question(question);
             let anywhere = if namespace.is_none() { self.narrow(&all.by_source, scope) } else { &[] };
             for candidates in [self.narrow(same, scope), self.narrow(unstated, scope), anywhere] {
                 let objects = candidates.iter().filter_map(|id| self.get(*id));
-                let mut found = objects.filter(|object| matches(object));
+                let found = objects.filter(|object| matches(object));
+                let mut found = found.inspect(|object| self.note_question(object_key(object.id())));
                 let Some(first) = found.next() else { continue };
                 let is_one =
                     found.enumerate().all(|(count, other)| count < MOST_COPIES && is_copy(first, other));

@@ -113,8 +113,9 @@ impl Builder<'_> {
         let mut files: Vec<u32> = Vec::new();
         for (key, file) in self.library.under(folder) {
             files.push(file);
-            let own = self.graph.in_folder(paths::folder(key)).filter(|own| own.file == file);
+            let own = self.kustomization_in(paths::folder(key)).filter(|own| own.file == file);
             for part in own.map(|own| self.graph.reach(own)).unwrap_or_default() {
+                part.consult(self.library);
                 files.extend(&part.files);
             }
         }

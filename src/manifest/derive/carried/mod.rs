@@ -18,7 +18,7 @@ use super::provenance::{Builds, Built, WrittenName};
 use crate::manifest::limits::Limit;
 use crate::manifest::lines::line_end;
 use crate::memory::cost;
-use crate::object::{Node, Object, Target, Value};
+use crate::object::{Node, Object, Source, Target, Text, Value};
 use crate::providers::cluster_api::carriers::{CHART_PROXY, GROUP, RESOURCE_SET};
 use crate::providers::kind_of;
 
@@ -30,14 +30,25 @@ pub fn first_line(node: &Node, library: &Library) -> Node {
     short
 }
 
+/// The kind and name of each object that a ClusterResourceSet lists, with the source of that set.
+pub fn listed_in(objects: &[Object]) -> impl Iterator<Item = (Source, (Text, Text))> {
+    objects.iter().filter(|object| object.is(GROUP, RESOURCE_SET)).flat_map(|set| {
+        let entries = list(&set.root, "spec.resources").iter();
+        entries.map(|entry| (set.source, (text(entry, "kind").into(), text(entry, "name").into())))
+    })
+}
+
 /// Appends what `objects` carry to them. The error has the file at fault.
-pub fn unpack(objects: &mut Vec<Object>, library: &Library, builds: &mut Builds) -> Result<(), (u32, Limit)> {
-    let sets = objects.iter().filter(|object| object.is(GROUP, RESOURCE_SET));
-    let entries = sets.flat_map(|set| list(&set.root, "spec.resources"));
-    let listed: BTreeSet<(&str, &str)> = entries.map(|it| (text(it, "kind"), text(it, "name"))).collect();
+pub fn unpack(
+    objects: &mut Vec<Object>,
+    listed: &BTreeSet<(Text, Text)>,
+    library: &Library,
+    builds: &mut Builds,
+) -> Result<(), (u32, Limit)> {
     let mut all = Vec::new();
     for (id, carrier) in (0..).zip(objects.iter()) {
-        let is_listed = carrier.group.is_empty() && listed.contains(&(&carrier.kind, &carrier.name));
+        let is_listed =
+            carrier.group.is_empty() && listed.contains(&(carrier.kind.clone(), carrier.name.clone()));
         let cargo = kind_of(&carrier.group, &carrier.kind).map_or(&[][..], |(_, kind)| kind.cargo);
         let has_cargo = !cargo.is_empty() && !carrier.is_template();
         if !(is_listed || has_cargo || carrier.is(GROUP, CHART_PROXY) || opener::holds_settings(carrier)) {

@@ -138,9 +138,17 @@ impl Builder<'_> {
 
     /// `open` are the charts that depend on this one.
     fn chart_within(&mut self, file: u32, open: &mut Vec<u32>) -> Result<Rc<Chart>, Limit> {
-        if let Some(known) = self.charts.get(&file) {
+        if let Some((known, consulted)) = self.charts.get(&file) {
+            self.library.consult(consulted);
             return Ok(known.clone());
         }
+        let (chart, consulted) =
+            self.with_consulted(|builder| builder.read_chart(file, open).map(Rc::new))?;
+        self.charts.insert(file, (chart.clone(), consulted));
+        Ok(chart)
+    }
+
+    fn read_chart(&mut self, file: u32, open: &mut Vec<u32>) -> Result<Chart, Limit> {
         if open.len() >= MAX_BUILD_NESTING {
             return Err(Limit::BuildNesting);
         }
@@ -164,8 +172,6 @@ impl Builder<'_> {
             chart.is_packaged = true;
         }
         chart.recipe = Arc::new(recipe);
-        let chart = Rc::new(chart);
-        self.charts.insert(file, chart.clone());
         Ok(chart)
     }
 

@@ -32,7 +32,7 @@ impl Builder<'_> {
     /// Builds a folder. `root` is its kustomization, with any changes that Flux or Argo CD make to that, and
     /// `bundle` holds the resources that it does not list.
     pub fn kustomize(&mut self, mut bundle: Bundle, folder: &str, root: &Node) -> Result<Bundle, Limit> {
-        let own = self.graph.in_folder(folder).map(|found| found.file);
+        let own = self.kustomization_in(folder).map(|found| found.file);
         bundle.files.extend(own);
         self.open = own.into_iter().collect();
         self.apply(&mut bundle, folder, root)?;
@@ -70,7 +70,7 @@ impl Builder<'_> {
             bundle.schema = Some(schema.clone());
         }
         bundle.drop_repeats();
-        if let Some(own) = self.graph.in_folder(folder) {
+        if let Some(own) = self.kustomization_in(folder) {
             let parts = own.changes.iter().chain(&own.data).filter_map(|key| self.library.find(key));
             let is_asked = parts.chain([own.file]).any(|file| self.library.is_asked(file));
             if is_asked {
@@ -83,7 +83,7 @@ impl Builder<'_> {
     fn add_resource(&mut self, bundle: &mut Bundle, folder: &str, entry: &Node) -> Result<(), Limit> {
         let Some(path) = entry.as_str().filter(|path| !path.is_empty()) else { return Ok(()) };
         let key = paths::join(folder, path);
-        if let Some(child) = self.graph.in_folder(&key) {
+        if let Some(child) = self.kustomization_in(&key) {
             if self.may_enter(bundle, child, entry)? {
                 self.add_base(bundle, child)?;
             }
@@ -103,16 +103,18 @@ impl Builder<'_> {
     }
 
     pub fn add_base(&mut self, bundle: &mut Bundle, base: &Kustomization) -> Result<(), Limit> {
-        if let Some(built) = self.bases.get(&base.file).cloned() {
+        if let Some(kept) = self.bases.get(&base.file).cloned() {
+            let (built, consulted) = &*kept;
+            self.library.consult(consulted);
             self.spend(built.size())?;
-            return bundle.absorb(Bundle::clone(&built));
+            return bundle.absorb(built.clone());
         }
         let mut built = Bundle::default();
-        self.enter(&mut built, base)?;
+        let ((), consulted) = self.with_consulted(|builder| builder.enter(&mut built, base))?;
         // Keeping a copy pays only for a base that is asked for again.
         if base.includers > 1 || !self.built_before.insert(base.file) {
             self.spend(built.size())?;
-            self.bases.insert(base.file, Rc::new(built.clone()));
+            self.bases.insert(base.file, Rc::new((built.clone(), consulted)));
         }
         bundle.absorb(built)
     }
@@ -120,7 +122,7 @@ impl Builder<'_> {
     /// A component works on all that the kustomization which names it has gathered.
     fn add_component(&mut self, bundle: &mut Bundle, folder: &str, entry: &Node) -> Result<(), Limit> {
         let key = paths::join(folder, entry.as_str().unwrap_or_default());
-        match self.graph.in_folder(&key) {
+        match self.kustomization_in(&key) {
             Some(component) if component.root.is_some() => {
                 if self.may_enter(bundle, component, entry)? {
                     self.enter(bundle, component)?;
