@@ -1,21 +1,16 @@
 // What a person at an editor waits for: the language server's answers in a folder of few clusters, and of many.
 
 import { spawn } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { suggestCluster } from "netfit";
 import { createMessageConnection } from "vscode-jsonrpc/node";
+import { FLEETS, type Fleet } from "./fleets.js";
 
 const SERVER = "dist/server/main.js";
 const WARM_UP = 10;
 const ROUNDS = 30;
-
-function manifests(number: number): string {
-  const within = `10.${number >> 4}.${(number & 15) << 4}.0/20`;
-  return suggestCluster({ name: `cluster-${number}`, provider: "azure", nodes: 30, within }).manifests;
-}
 
 async function median(work: (round: number) => Promise<void>): Promise<number> {
   const times: number[] = [];
@@ -27,13 +22,14 @@ async function median(work: (round: number) => Promise<void>): Promise<number> {
   return times.slice(WARM_UP).sort((a, b) => a - b)[ROUNDS / 2] ?? Number.NaN;
 }
 
-async function measure(folder: string, clusters: number): Promise<void> {
-  for (let number = 0; number < clusters; number++) {
-    writeFileSync(join(folder, `${number}.yaml`), manifests(number));
+async function measure(folder: string, { files, edited: path, at }: Fleet): Promise<number[]> {
+  for (const [name, text] of files) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), text);
   }
   const server = spawn(process.execPath, [SERVER, "--stdio"], { stdio: ["pipe", "pipe", "inherit"] });
   const connection = createMessageConnection(server.stdout, server.stdin);
-  const uri = pathToFileURL(join(folder, "0.yaml")).href;
+  const uri = pathToFileURL(join(folder, path)).href;
   let published = (_findings: number): void => {};
   connection.onNotification(
     "textDocument/publishDiagnostics",
@@ -51,13 +47,12 @@ async function measure(folder: string, clusters: number): Promise<void> {
   const workspaceFolders = [{ uri: pathToFileURL(folder).href, name: "fleet" }];
   await connection.sendRequest("initialize", { processId: null, workspaceFolders, capabilities: {} });
   await connection.sendNotification("initialized", {});
-  const text = manifests(0);
+  const text = files.get(path) ?? "";
   const start = performance.now();
   await findingsAfter("didOpen", { textDocument: { uri, languageId: "yaml", version: 0, text } });
   const opening = performance.now() - start;
 
-  // The node subnet of the edited cluster, which each keystroke puts outside its network.
-  const at = text.indexOf("10.0.", text.indexOf("role: node"));
+  // Each keystroke puts the node subnet outside its network.
   const keystroke = await median(async (round) => {
     const edited = `${text.slice(0, at)}10.${100 + round}.${text.slice(at + "10.0.".length)}`;
     const change = { textDocument: { uri, version: round + 1 }, contentChanges: [{ text: edited }] };
@@ -73,12 +68,14 @@ async function measure(folder: string, clusters: number): Promise<void> {
   });
   connection.dispose();
   server.kill();
-  const times = [opening, keystroke, completion].map((time) => `${time.toFixed(0)} ms`);
-  console.log(`| ${[clusters, ...times].join(" | ")} |`);
+  return [opening, keystroke, completion];
 }
 
-console.log("| Clusters | Opening the first file | A keystroke | A completion |");
-for (const clusters of [10, 1000]) {
-  const folder = mkdtempSync(join(tmpdir(), "netfit-"));
-  await measure(folder, clusters).finally(() => rmSync(folder, { recursive: true }));
+console.log("| Folder | Clusters | Opening the first file | A keystroke | A completion |");
+for (const [name, fleet] of Object.entries(FLEETS)) {
+  for (const clusters of [10, 1000]) {
+    const folder = mkdtempSync(join(tmpdir(), "netfit-"));
+    const times = await measure(folder, fleet(clusters)).finally(() => rmSync(folder, { recursive: true }));
+    console.log(`| ${[name, clusters, ...times.map((time) => `${time.toFixed(0)} ms`)].join(" | ")} |`);
+  }
 }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { span, startEditor } from "./support/client.js";
+import { at, span, startEditor } from "./support/client.js";
 import { azure } from "./support/manifests.js";
 import { freshProject, program } from "./support/project.js";
 
@@ -40,6 +40,30 @@ test("an overlay that puts its base in the wrong is underlined too", async (t) =
   const [diagnostic] = problems(await editor.open(path));
   assert.deepEqual([diagnostic.code, diagnostic.range], ["subnet-outside-network", span(6, 15, 26)]);
   assert.equal(diagnostic.relatedInformation[0].location.uri, editor.uri("base/a.yaml"));
+});
+
+test("a free range is offered in a patch and in a variable of Flux", async (t) => {
+  const flux = `apiVersion: kustomize.toolkit.fluxcd.io/v1
+kind: Kustomization
+metadata: {name: prod}
+spec:
+  path: ./base
+  postBuild:
+    substitute:
+      NODES: 10.`;
+  const template = { ...BASE, "base/a.yaml": azure(`cidrBlocks: ["\${NODES}"]`) };
+  for (const [base, path, text] of [
+    [BASE, "prod/kustomization.yaml", overlay(NODES, "10.").trimEnd()],
+    [template, "hub/prod.yaml", flux],
+  ]) {
+    const editor = await startEditor(t, server, { ...base, [path]: text });
+    await editor.open(path);
+    const lines = text.split("\n");
+    const [first] = await editor.ask("completion", path, {
+      position: at(lines.length - 1, lines.at(-1).length),
+    });
+    assert.equal(first.label, "10.0.1.0/24");
+  }
 });
 
 test("a generator's file of variables is read", async (t) => {

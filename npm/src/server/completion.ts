@@ -4,7 +4,6 @@ import { type CompletionItem, CompletionItemKind, type Position } from "vscode-l
 import { blankAt } from "./blank.js";
 import { count } from "./describe.js";
 import { inputOf } from "./project.js";
-import { mentionsKnownKind } from "./relevance.js";
 import type { View } from "./workspace.js";
 
 /** A documentation range of the family that is being typed. */
@@ -14,7 +13,7 @@ export function completions({ project, source }: View, position: Position): Comp
   const { line } = position;
   const lineText = source.lineText(line);
   const blank = blankAt(lineText, source.index(position));
-  if (!blank || !mentionsKnownKind(source.text)) return [];
+  if (!blank) return [];
 
   const text = standInFor(blank.typed);
   const filled = source.withText(source.replacingLine(line, blank.fill(text)));

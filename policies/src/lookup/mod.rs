@@ -31,6 +31,7 @@ pub trait Host: Fn(&str, &str) -> Result<Vec<u8>, String> {}
 impl<F: Fn(&str, &str) -> Result<Vec<u8>, String>> Host for F {}
 
 pub type Lookup<T> = Result<T, Failure>;
+type Listed = Lookup<Rc<Listing>>;
 
 pub struct Lookups<'a> {
     host: &'a dyn Host,
@@ -38,7 +39,7 @@ pub struct Lookups<'a> {
     /// The request's own API group and version, which are known to be served.
     served: (Text, Text),
     /// A kind is listed at most once for a request.
-    lists: RefCell<Vec<(&'static Kind, Lookup<Rc<Listing>>)>>,
+    lists: RefCell<Vec<(&'static Kind, Listed)>>,
 }
 
 impl<'a> Lookups<'a> {
@@ -89,7 +90,7 @@ impl<'a> Lookups<'a> {
     }
 
     /// Each distinct query starts a permanent watch in the host, so the query depends on the kind alone.
-    fn fetch_all(&self, kind: &Kind) -> Lookup<Rc<Listing>> {
+    fn fetch_all(&self, kind: &Kind) -> Listed {
         let answer = self.at_served_version(kind, &|api_version| {
             self.probe(kind, api_version)?;
             let query =
@@ -99,7 +100,7 @@ impl<'a> Lookups<'a> {
         Listing::new(answer).map(Rc::new).ok_or_else(|| Failure::new(kind.name, Cause::Other))
     }
 
-    fn listing(&self, kind: &'static Kind) -> Lookup<Rc<Listing>> {
+    fn listing(&self, kind: &'static Kind) -> Listed {
         if let Some((_, known)) = self.lists.borrow().iter().find(|(other, _)| std::ptr::eq(*other, kind)) {
             return known.clone();
         }
@@ -111,7 +112,7 @@ impl<'a> Lookups<'a> {
     /// The objects of a kind whose JSON passes `wanted`. No tree is built of the others.
     pub fn list(&self, kind: &'static Kind, wanted: &mut dyn FnMut(&str) -> bool) -> Lookup<Vec<Object>> {
         let listing = self.listing(kind)?;
-        let objects = listing.objects().filter(|text| wanted(text)).map(|text| parse_object(text));
+        let objects = listing.objects().filter(|text| wanted(text)).map(parse_object);
         let mut objects: Vec<Object> =
             objects.collect::<Option<_>>().ok_or_else(|| Failure::new(kind.name, Cause::Other))?;
         // The host's order changes from call to call.

@@ -1,6 +1,7 @@
 //! What all the builds of a run share: the files, what was parsed or built already, and the limits.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -25,6 +26,21 @@ use crate::manifest::substitute::Variables;
 use crate::object::{Node, Object, Text};
 use crate::source::Checkout;
 
+/// By file, what had to be read beside the objects as they are written.
+#[derive(Debug, Default)]
+pub struct ReadForBuilds {
+    /// Files with placeholders, read again with those left in, and files that only a build has needed.
+    pub deferred: FxHashMap<u32, Harvest>,
+    documents: FxHashMap<u32, Option<Arc<[Node]>>>,
+}
+
+impl ReadForBuilds {
+    pub fn forget(&mut self, file: u32) {
+        self.deferred.remove(&file);
+        self.documents.remove(&file);
+    }
+}
+
 pub struct Builder<'a> {
     pub library: &'a Library<'a>,
     pub graph: &'a Graph,
@@ -42,9 +58,7 @@ pub struct Builder<'a> {
     pub charts: FxHashMap<u32, (Rc<Chart>, Vec<u32>)>,
     /// The objects of every file as they were first read, in the order of their files.
     written: &'a [Object],
-    /// Files with placeholders, read again with those left in, and files that only a build has needed.
-    pub deferred: FxHashMap<u32, Harvest>,
-    parsed: FxHashMap<u32, Option<Rc<[Node]>>>,
+    pub read: ReadForBuilds,
     /// The kustomizations that several builds share, by their file, each with the files that were consulted for it.
     pub bases: FxHashMap<u32, Rc<(Bundle, Vec<u32>)>>,
     pub built_before: FxHashSet<u32>,
@@ -78,9 +92,8 @@ impl<'a> Builder<'a> {
             repositories,
             namespaces,
             details: Details::default(),
-            deferred: memo.as_mut().map(|memo| std::mem::take(&mut memo.deferred)).unwrap_or_default(),
+            read: memo.as_mut().map(|memo| std::mem::take(&mut memo.read)).unwrap_or_default(),
             memo,
-            parsed: FxHashMap::default(),
             bases: FxHashMap::default(),
             built_before: FxHashSet::default(),
             open: Vec::new(),
@@ -111,7 +124,7 @@ impl<'a> Builder<'a> {
         let in_file = if self.library.is_asked(file) {
             self.written_in(file)
         } else {
-            &self.deferred.get(&file)?.objects
+            &self.read.deferred.get(&file)?.objects
         };
         in_file.get(in_file.binary_search_by_key(&start, |written| written.root.span.start).ok()?)
     }
@@ -126,11 +139,11 @@ impl<'a> Builder<'a> {
     /// The objects of a file, with their placeholders as written.
     pub fn resources(&mut self, file: u32) -> Result<Vec<Resource>, Limit> {
         let is_asked = self.library.is_asked(file);
-        if (self.library.text(file).contains('$') || !is_asked) && !self.deferred.contains_key(&file) {
+        if (self.library.text(file).contains('$') || !is_asked) && !self.read.deferred.contains_key(&file) {
             let harvest = self.read_again(file)?;
-            self.deferred.insert(file, harvest);
+            self.read.deferred.insert(file, harvest);
         }
-        let objects = self.deferred.get(&file).map_or(self.written_in(file), |harvest| &harvest.objects);
+        let objects = self.read.deferred.get(&file).map_or(self.written_in(file), |harvest| &harvest.objects);
         let mut resources = Vec::with_capacity(objects.len());
         for object in objects {
             let mut root = object.root.clone();
@@ -153,13 +166,13 @@ impl<'a> Builder<'a> {
     }
 
     /// Every document of a file, such as a patch. `None` if one does not parse.
-    pub fn documents(&mut self, file: u32) -> Result<Option<Rc<[Node]>>, Limit> {
-        if let Some(parsed) = self.parsed.get(&file) {
+    pub fn documents(&mut self, file: u32) -> Result<Option<Arc<[Node]>>, Limit> {
+        if let Some(parsed) = self.read.documents.get(&file) {
             self.library.consult(&[file]);
             return Ok(parsed.clone());
         }
-        let parsed = self.library.documents(file)?.map(Rc::from);
-        self.parsed.insert(file, parsed.clone());
+        let parsed = self.library.documents(file)?.map(Arc::from);
+        self.read.documents.insert(file, parsed.clone());
         Ok(parsed)
     }
 

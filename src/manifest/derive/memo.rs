@@ -5,6 +5,7 @@ use std::mem::take;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::builder::ReadForBuilds;
 use super::carried;
 use super::catalogue::may_refer_to_sources;
 use super::graph::{Graph, is_kustomization};
@@ -15,7 +16,6 @@ use super::repositories::Repositories;
 use super::stage::Stage;
 use crate::manifest::document::Context;
 use crate::manifest::notice::Notice;
-use crate::manifest::objects::Harvest;
 use crate::manifest::read::Reading;
 use crate::manifest::relevance::is_checked;
 use crate::object::{Object, Source, Text};
@@ -47,7 +47,7 @@ pub struct Memo {
 #[derive(Debug, Default)]
 pub struct BuilderMemo {
     pub recipes: Recipes,
-    pub deferred: FxHashMap<u32, Harvest>,
+    pub read: ReadForBuilds,
     /// The files that may refer to sources of variables or values.
     pub referring: FxHashSet<u32>,
     /// By name, the number and the tree that each build has had since the first run.
@@ -148,7 +148,9 @@ impl BuilderMemo {
         self.recipes.start_run(&stale);
         (self.repositories, self.namespaces) = (stage.repositories.clone(), stage.namespaces.clone());
 
-        self.deferred.retain(|file, _| !edited.contains(file));
+        for file in edited {
+            self.read.forget(*file);
+        }
         self.referring.retain(|file| !edited.contains(file));
         self.referring.extend(edited.iter().filter(|file| may_refer_to_sources(stage.library.text(**file))));
     }

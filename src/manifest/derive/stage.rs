@@ -5,7 +5,7 @@ use std::mem::take;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::builder::Builder;
+use super::builder::{Builder, ReadForBuilds};
 use super::finish::Finished;
 use super::graph::Graph;
 use super::jobs::Jobs;
@@ -17,7 +17,6 @@ use super::{carried, fragments, helm};
 use crate::finding::Gap;
 use crate::manifest::limits::{Limit, MAX_RENDER_ROUNDS};
 use crate::manifest::notice::{Notice, Topic};
-use crate::manifest::objects::Harvest;
 use crate::manifest::read::{Reading, refusal};
 use crate::manifest::substitute::Variables;
 use crate::object::{Object, Text};
@@ -44,7 +43,7 @@ struct Outcome {
     /// The files that the builds are made of.
     used: FxHashSet<u32>,
     finished: Finished,
-    deferred: FxHashMap<u32, Harvest>,
+    read: ReadForBuilds,
     builds: Builds,
 }
 
@@ -74,10 +73,11 @@ impl<'a> Stage<'a> {
         taken.extend(&changes);
 
         let loose: Vec<&Object> = written.iter().filter(|it| !taken.contains(&it.source.file)).collect();
-        let Outcome { used, finished, mut deferred, builds } =
+        let Outcome { used, finished, mut read, builds } =
             self.run_rounds(written, &loose, &mut reading.builds, memo.as_deref_mut())?;
 
         // What a file says with its placeholders left in replaces what it said with the user's variables.
+        let deferred = &mut read.deferred;
         deferred.retain(|file, _| used.contains(file));
         reading.notices.retain(|notice| {
             let is_about_patch =
@@ -100,7 +100,7 @@ impl<'a> Stage<'a> {
         }
 
         if let Some(memo) = memo {
-            memo.deferred = deferred;
+            memo.read = read;
         }
         reading.builds =
             Builds { names: finished.names, trees: finished.trees, uses: finished.uses, ..builds };
@@ -184,7 +184,7 @@ impl Builder<'_> {
         Ok(Some(Outcome {
             used: tree.files,
             finished,
-            deferred: take(&mut self.deferred),
+            read: take(&mut self.read),
             builds: Builds { details, renderings, ..Builds::default() },
         }))
     }

@@ -25,6 +25,16 @@ fn reuse_is_a_conflict_only_between_connected_clusters() {
 }
 
 #[test]
+fn brackets_and_quotes_in_a_stored_text_hide_no_cluster() {
+    let twin = create(&Family::new("one", "birch", 0).infrastructure);
+    for text in ["]}", "{[", "\"}", "\\", "\\\"]", "é}\n"] {
+        let odd = |object: &Json| object.with("metadata.annotations", json!({"note": text}));
+        let stored = [odd(&Family::new("one", "aspen", 1).infrastructure), odd(&alder().infrastructure)];
+        assert_denied(&Cluster::of(stored).settings(one_domain()).ask(&twin), &OVERLAP);
+    }
+}
+
+#[test]
 fn a_peering_connects() {
     let peering = json!([{"remoteVnetName": "alder-vnet", "resourceGroup": "alder"}]);
     let peered =

@@ -13,6 +13,7 @@ mod transform;
 mod unapplied;
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 pub use fields::FieldSpecs;
 pub use merge::merge_maps;
@@ -160,7 +161,7 @@ impl Builder<'_> {
     }
 
     /// The documents of the file that `path` names. `None` if it is missing or does not parse.
-    fn load(&mut self, folder: &str, path: &Node) -> Result<Option<Rc<[Node]>>, Limit> {
+    fn load(&mut self, folder: &str, path: &Node) -> Result<Option<Arc<[Node]>>, Limit> {
         match self.library.find(&paths::join(folder, path.as_str().unwrap_or_default())) {
             Some(file) => self.documents(file),
             None => Ok(None),
@@ -168,11 +169,11 @@ impl Builder<'_> {
     }
 
     /// The same for an entry that may be a path or YAML.
-    fn load_either(&mut self, folder: &str, entry: &Node) -> Result<Option<Rc<[Node]>>, Limit> {
+    fn load_either(&mut self, folder: &str, entry: &Node) -> Result<Option<Arc<[Node]>>, Limit> {
         match entry.as_str() {
-            Some(text) if is_inline(text) => Ok(self.embedded(entry)?.map(Rc::from)),
+            Some(text) if is_inline(text) => Ok(self.embedded(entry)?.map(Arc::from)),
             Some(_) => self.load(folder, entry),
-            None => Ok(Some(Rc::from([entry.clone()]))),
+            None => Ok(Some(Arc::from([entry.clone()]))),
         }
     }
 }

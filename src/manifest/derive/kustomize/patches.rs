@@ -1,6 +1,6 @@
 //! Loads a patch, finds its targets, and applies it.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::select::{Selector, may_be_subject};
 use super::{Bundle, merge, operations, unapplied};
@@ -32,10 +32,10 @@ impl Builder<'_> {
         let (source, documents) = match (field(entry, "path"), inline) {
             (Some(path), _) => (path, self.load(folder, path)?),
             (None, Some(inline)) if inline.as_str().is_some() => {
-                (inline, self.embedded(inline)?.map(Rc::from))
+                (inline, self.embedded(inline)?.map(Arc::from))
             }
             // Flux's older fields hold the patch itself.
-            (None, Some(inline)) => (inline, Some(Rc::from([inline.clone()]))),
+            (None, Some(inline)) => (inline, Some(Arc::from([inline.clone()]))),
             (None, None) => return self.merge_patch(bundle, folder, entry),
         };
         let target = entry.child("target").filter(|target| is_map(target)).map(Selector::new);
