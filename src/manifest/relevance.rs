@@ -36,7 +36,7 @@ pub fn is_kept(group: &str, version: &str, kind: &str) -> bool {
     group.ends_with(CLUSTER_API)
         || matches!((group, kind), ("", "Secret" | "ConfigMap"))
         || kind_of(group, kind).is_some()
-        || near_miss(group, Some(version), kind).is_some()
+        || (!is_carrier(group, kind) && near_miss(group, Some(version), kind).is_some())
 }
 
 pub fn is_checked(object: &Object) -> bool {

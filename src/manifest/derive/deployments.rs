@@ -1,17 +1,15 @@
 //! Follows Flux and Argo CD from one kustomization or folder down to all that they deploy.
 
 use std::collections::VecDeque;
-use std::hash::BuildHasher;
 
-use rustc_hash::{FxBuildHasher, FxHashSet};
-use serde_json::Value as Json;
+use rustc_hash::FxHashSet;
 
 use super::builder::Builder;
 use super::bundle::Bundle;
 use super::catalogue::{Catalogue, references};
 use super::flux::substitutes;
 use super::helm::account_for_opaque;
-use super::nodes::text;
+use super::nodes::{content_hash, text};
 use super::origin::notice_at;
 use super::recipes::Recipe;
 use super::repositories::{Located, sources};
@@ -306,7 +304,7 @@ struct Referred {
 impl Walk {
     /// Notes it as built, too. Two equal deployers in one tree are one object.
     fn has_built(&mut self, deployer: &Resource) -> bool {
-        !self.seen.insert(FxBuildHasher.hash_one(Json::from(&deployer.root).to_string()))
+        !self.seen.insert(content_hash(&deployer.root))
     }
 
     fn sources_of(&self, deployer: &Pending, catalogue: &Catalogue) -> Vec<Referred> {

@@ -1,5 +1,7 @@
 //! Short forms for reading and changing trees.
 
+use std::hash::{BuildHasher, Hash};
+
 use super::origin::{computed, mark_computed};
 use crate::manifest::limits::VALUE_BYTES;
 use crate::memory::cost;
@@ -116,4 +118,19 @@ pub fn merge_cost(node: &Node) -> usize {
 /// For looking up each of so many entries among them all.
 pub fn search_cost(entries: usize) -> usize {
     entries.saturating_mul(entries) / 2
+}
+
+/// Equal for trees with the same values, wherever and in whatever order of keys they are written.
+pub fn content_hash(node: &Node) -> u64 {
+    fn hash_of(value: impl Hash) -> u64 {
+        fnv::FnvBuildHasher::default().hash_one(value)
+    }
+    match &node.value {
+        Value::Map(entries) => {
+            let hashes = entries.iter().map(|(key, child)| hash_of((content_hash(child), key)));
+            hashes.fold(0, u64::wrapping_add)
+        }
+        Value::List(items) => items.iter().fold(1, |hash, item| hash_of((hash, content_hash(item)))),
+        scalar => hash_of(scalar),
+    }
 }
