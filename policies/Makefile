@@ -5,7 +5,7 @@ TARGET := $(or $(CARGO_TARGET_DIR),../target)
 BUILT := $(TARGET)/wasm32-unknown-unknown/wasm
 WASM := --package netfit-policy --target wasm32-unknown-unknown
 # An overflow check would trap, which Kubewarden turns into a denial. Fuzzing runs with the checks on.
-# SIMD searches a fleet's lists many times faster, and makes each copy of a struct shorter.
+# SIMD lets memchr search a fleet's lists by vectors, and makes each copy of a struct shorter.
 SMALLEST := --config 'profile.wasm.opt-level="z"' --config profile.wasm.overflow-checks=false \
 	--config 'target.wasm32-unknown-unknown.rustflags=["-Ctarget-feature=+simd128"]'
 HOST := --manifest-path host/Cargo.toml

@@ -3,8 +3,6 @@
 
 use std::cmp::Ordering;
 
-const LARGE_ITEM_BYTES: usize = 512;
-
 /// Stable sorts.
 pub trait Order<T> {
     fn order_by_key<K: Ord>(&mut self, key: impl Fn(&T) -> K);
@@ -20,9 +18,7 @@ impl<T> Order<T> for [T] {
     }
 
     fn order_by(&mut self, compare: impl Fn(&T, &T) -> Ordering) {
-        // The standard sort copies the items into a buffer, which for a fleet's clusters takes megabytes.
-        let is_by_swaps = cfg!(target_family = "wasm") || size_of::<T>() > LARGE_ITEM_BYTES;
-        if is_by_swaps { sort_by_swaps(self, compare) } else { self.sort_by(compare) }
+        if cfg!(target_family = "wasm") { sort_by_swaps(self, compare) } else { self.sort_by(compare) }
     }
 
     fn order(&mut self)

@@ -122,8 +122,7 @@ fn read_files<'a>(
     reading.sources = by_folder(files);
     match memo {
         Some(memo) => {
-            memo.edited = (0..files.len() as u32).collect();
-            memo.derive(files, checkout, context, &mut reading)?;
+            memo.derive(files, (0..files.len() as u32).collect(), checkout, context, &mut reading)?;
         }
         None => derive::derive(files, checkout, context, &mut reading)?,
     }

@@ -30,8 +30,8 @@ pub(crate) struct Rereader {
     seats: FxHashMap<Row, Vec<u32>>,
     /// By file.
     sources: Vec<Source>,
-    /// Those that each file names, and all of them. They decide what is read of every other file.
-    source_kinds: (Vec<Vec<String>>, Vec<String>),
+    /// Those that each file names. They decide what is read of every other file.
+    source_kinds: Vec<Vec<String>>,
 }
 
 impl Rereader {
@@ -48,8 +48,7 @@ impl Rereader {
             for (id, object) in (0..).zip(&objects) {
                 seats.entry(row_of(object)).or_default().push(id);
             }
-            let by_file = input.files.iter().map(|file| source_kinds([file].into_iter())).collect();
-            let source_kinds = (by_file, source_kinds(input.files.iter()));
+            let source_kinds = input.files.iter().map(|file| source_kinds([file].into_iter())).collect();
             Self { memo, seats, sources: by_folder(&input.files), source_kinds }
         });
         Ok((manifests, objects, rereader))
@@ -63,19 +62,21 @@ impl Rereader {
         (input, checkout): (&Input, &Checkout),
         memory: &Memory,
     ) -> Option<Changes> {
-        let (by_file, all) = &self.source_kinds;
+        let by_file = &self.source_kinds;
         if edited.iter().any(|at| by_file.get(*at) != Some(&source_kinds(input.files.get(*at).into_iter()))) {
             return None;
         }
-        let context = Context { source_kinds: all.clone(), ..context_of(input, memory) };
+        let all: BTreeSet<&String> = by_file.iter().flatten().collect();
+        let context =
+            Context { source_kinds: all.into_iter().cloned().collect(), ..context_of(input, memory) };
         let mut reading = parse_files(&input.files, edited.iter().copied(), checkout, &context).ok()?;
         for at in edited {
             manifests.files.get_mut(*at)?.shared = std::mem::take(&mut reading.files.get_mut(*at)?.shared);
         }
         reading.sources.clone_from(&self.sources);
         reading.builds = manifests.builds.lend_details();
-        self.memo.edited = edited.iter().map(|at| *at as u32).collect();
-        let stale = self.memo.derive(&input.files, checkout, &context, &mut reading).ok()??;
+        let edited = edited.iter().map(|at| *at as u32).collect();
+        let stale = self.memo.derive(&input.files, edited, checkout, &context, &mut reading).ok()??;
 
         let mut rows: FxHashMap<Row, Vec<(u32, Object)>> = FxHashMap::default();
         for (position, object) in (0..).zip(reading.objects) {

@@ -50,7 +50,7 @@ impl Listing {
     }
 }
 
-/// The host has just serialised the text, so brackets and quotes tell all. A parser takes five times as long.
+/// The host has just serialised the text, so brackets and quotes tell all. Parsing it would take much longer.
 fn find_objects(json: &[u8]) -> Option<Vec<Range<usize>>> {
     const IN_ITEMS: u32 = 2;
     let (mut objects, mut start, mut depth, mut at) = (Vec::new(), 0, 0u32, 0);

@@ -28,8 +28,6 @@ const SPARE_DETAILS: usize = 100_000;
 /// What one run leaves for the next.
 #[derive(Debug, Default)]
 pub struct Memo {
-    /// The files that have changed since the last run. Before the first, all.
-    pub edited: FxHashSet<u32>,
     library: Option<Library<'static>>,
     graph: Graph,
     /// What the files hold before any build, in their order.
@@ -73,16 +71,18 @@ impl Stale {
 }
 
 impl Memo {
-    /// `reading` has what the edited files hold. It is left with every notice, and the objects that replace the stale
-    /// ones. `None` if those do not fit in with the others, so that a new memo has to start from the beginning.
+    /// `edited` are the files that have changed since the last run, or all for the first, and `reading` has what they
+    /// hold. It is left with every notice, and the objects that replace the stale ones. `None` if those do not fit in
+    /// with the others, so that a new memo has to start from the beginning.
     pub fn derive(
         &mut self,
         files: &[File],
+        edited: FxHashSet<u32>,
         checkout: &Checkout,
         context: &Context,
         reading: &mut Reading,
     ) -> Result<Option<Stale>, Error> {
-        let (edited, is_first) = (take(&mut self.edited), self.library.is_none());
+        let is_first = self.library.is_none();
         renew(&mut self.written, take(&mut reading.objects), &edited, |object| object.source.file);
         renew(&mut self.notices, take(&mut reading.notices), &edited, |notice| notice.file);
         reading.notices.clone_from(&self.notices);
