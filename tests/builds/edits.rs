@@ -112,6 +112,23 @@ fn argo_cd() -> Case {
         .file("fleet/prod/config.yaml", "nodes: 10.0.3.0/24\n")
 }
 
+fn matrix() -> Case {
+    let files = format!("{{git: {{{REPOSITORY}, files: [{{path: 'fleet/*/config.yaml'}}]}}}}");
+    let sites = format!(
+        "{{git: {{{REPOSITORY}, pathParamPrefix: site, files: [{{path: '{{{{path}}}}/sites.yaml'}}]}}}}"
+    );
+    let generators = format!("generators: [{{matrix: {{generators: [{files}, {sites}]}}}}]");
+    base(CLUSTER)
+        .file("apps/set.yaml", &set(&generators, "{{stage}}-{{city}}", "{{nodes}}"))
+        .file("fleet/dev/config.yaml", "stage: dev\n")
+        .file(
+            "fleet/dev/sites.yaml",
+            "- {city: oslo, nodes: 10.0.2.0/24}\n- {city: rome, nodes: 10.0.3.0/24}\n",
+        )
+        .file("fleet/prod/config.yaml", "stage: prod\n")
+        .file("fleet/prod/sites.yaml", "- {city: oslo, nodes: 10.0.4.0/24}\n")
+}
+
 fn holds_through_seeded_edits(Case(input): Case) {
     let whole = Cell::new(0);
     let unasked = prop::collection::vec(any::<prop::sample::Index>(), 0..4);
@@ -136,6 +153,11 @@ fn seeded_edits_under_flux_give_the_answers_of_a_fresh_run() {
 #[test]
 fn seeded_edits_under_argo_cd_give_the_answers_of_a_fresh_run() {
     holds_through_seeded_edits(argo_cd());
+}
+
+#[test]
+fn seeded_edits_under_a_matrix_give_the_answers_of_a_fresh_run() {
+    holds_through_seeded_edits(matrix());
 }
 
 /// Each edit is a path, what is replaced there and with what, and how many clusters are then read again.
@@ -184,4 +206,18 @@ fn an_edit_has_only_the_flux_kustomizations_that_it_reaches_built_again() {
 #[test]
 fn an_edit_of_what_a_generator_reads_has_one_application_built_again() {
     reads_again(argo_cd(), &[("fleet/dev/config.yaml", "10.0.2.0", "10.9.2.0", 1)]);
+}
+
+#[test]
+fn edits_that_take_turns_between_the_files_of_a_matrix_each_reach_their_application() {
+    reads_again(
+        matrix(),
+        &[
+            ("fleet/dev/sites.yaml", "10.0.2.0", "10.9.2.0", 1),
+            ("fleet/prod/sites.yaml", "10.0.4.0", "10.9.4.0", 1),
+            ("fleet/dev/sites.yaml", "10.0.3.0", "10.9.3.0", 1),
+            ("base/cluster.yaml", "replicas: 53", "replicas: 500", 3),
+            ("fleet/prod/sites.yaml", "10.9.4.0", "10.8.4.0", 1),
+        ],
+    );
 }

@@ -1,5 +1,7 @@
 //! What a build has gathered so far.
 
+use super::catalogue::is_source;
+use super::deployer::Deployer;
 use super::kustomize::FieldSpecs;
 use super::nodes::size;
 use super::recipes::Mark;
@@ -12,6 +14,8 @@ use crate::object::{Node, Span};
 #[derive(Clone, Debug, Default)]
 pub struct Bundle {
     pub resources: Vec<Resource>,
+    /// Those that an [outline](Self::outline) has taken out of the resources.
+    pub deployers: Vec<Deployer>,
     /// The kustomizations, manifests and charts that went into it.
     pub files: Vec<u32>,
     /// The files that something which is to be checked has used. What there is to say about them is told.
@@ -33,20 +37,21 @@ pub struct Bundle {
     /// An `openapi` entry, which changes how patches merge lists.
     pub schema: Option<Node>,
     pub mark: Mark,
-    /// An earlier run has made its objects, and it holds only what other builds need of it.
+    /// An earlier run has made its objects, and this is only its outline.
     pub is_hollow: bool,
 }
 
 impl Bundle {
     pub fn add(&mut self, resources: impl IntoIterator<Item = Resource>) -> Result<(), Limit> {
         self.resources.extend(resources);
-        if self.resources.len() + self.vars.len() > MAX_OBJECTS_IN_BUILD {
+        if self.resources.len() + self.deployers.len() + self.vars.len() > MAX_OBJECTS_IN_BUILD {
             return Err(Limit::ObjectsInBuild);
         }
         Ok(())
     }
 
     pub fn absorb(&mut self, other: Bundle) -> Result<(), Limit> {
+        self.deployers.extend(other.deployers);
         self.files.extend(other.files);
         self.asked_files.extend(other.asked_files);
         self.notices.extend(other.notices);
@@ -59,6 +64,23 @@ impl Bundle {
         self.vars.extend(other.vars);
         self.schema = self.schema.take().or(other.schema);
         self.add(other.resources)
+    }
+
+    pub fn all_deployers(&self) -> impl Iterator<Item = Deployer> {
+        self.deployers.iter().cloned().chain(self.resources.iter().filter_map(Deployer::of))
+    }
+
+    /// What other builds need of it: the deployers, what those refer to, and what it was made of.
+    pub fn outline(&self) -> Bundle {
+        Bundle {
+            resources: self.resources.iter().filter(|it| is_source(&it.id)).cloned().collect(),
+            deployers: self.all_deployers().collect(),
+            files: self.files.clone(),
+            asked_files: self.asked_files.clone(),
+            notices: self.notices.clone(),
+            is_partial: self.is_partial,
+            ..Bundle::default()
+        }
     }
 
     pub fn ask_for_all(&mut self) {

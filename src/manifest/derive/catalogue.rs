@@ -1,5 +1,7 @@
 //! The objects that Flux's Kustomizations and HelmReleases refer to: sources of variables, values and charts.
 
+use std::ops::Deref;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bundle::Bundle;
@@ -34,7 +36,7 @@ pub struct Catalogue {
 
 impl Catalogue {
     pub fn add(&mut self, bundle: &Bundle, build: Option<usize>) {
-        for resource in &bundle.resources {
+        for resource in bundle.resources.iter().chain(bundle.deployers.iter().map(Deref::deref)) {
             if is_source(&resource.id) {
                 self.sources.entry(resource.id.name.clone()).or_default().push((build, resource.clone()));
             } else if resource.id.group == FLUX_KUSTOMIZE || resource.id.group == FLUX_HELM {

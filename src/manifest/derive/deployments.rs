@@ -7,9 +7,10 @@ use rustc_hash::FxHashSet;
 use super::builder::Builder;
 use super::bundle::Bundle;
 use super::catalogue::{Catalogue, references};
+use super::deployer::Deployer;
 use super::flux::substitutes;
 use super::helm::account_for_opaque;
-use super::nodes::{content_hash, text};
+use super::nodes::text;
 use super::origin::notice_at;
 use super::recipes::Recipe;
 use super::repositories::{Located, sources};
@@ -19,7 +20,7 @@ use super::variables::Scope;
 use crate::finding::Gap;
 use crate::manifest::limits::{Limit, MAX_BUILD_NESTING, MAX_BUILDS};
 use crate::manifest::paths;
-use crate::manifest::relevance::{FLUX_HELM, FLUX_KUSTOMIZE, FLUX_SOURCE, is_carrier};
+use crate::manifest::relevance::{FLUX_HELM, FLUX_KUSTOMIZE};
 use crate::object::{Node, Trust};
 
 /// The objects that are applied together.
@@ -44,13 +45,9 @@ pub struct Tree {
     pub files: FxHashSet<u32>,
 }
 
-pub fn is_deployer(group: &str, kind: &str) -> bool {
-    is_carrier(group, kind) && group != FLUX_SOURCE
-}
-
 /// A deployer that is still to be built.
 struct Pending {
-    resource: Resource,
+    resource: Deployer,
     /// The build that holds it. `None` for the starting point.
     parent: Option<usize>,
     depth: usize,
@@ -58,8 +55,7 @@ struct Pending {
 
 impl Pending {
     fn all_in(bundle: &Bundle, parent: Option<usize>, depth: usize) -> Vec<Self> {
-        let deployers = bundle.resources.iter().filter(|it| is_deployer(&it.id.group, &it.id.kind));
-        deployers.map(|resource| Self { resource: resource.clone(), parent, depth }).collect()
+        bundle.all_deployers().map(|resource| Self { resource, parent, depth }).collect()
     }
 }
 
@@ -149,13 +145,10 @@ impl Builder<'_> {
         let is_filled_in = parent
             .and_then(|parent| walk.tree.builds.get(parent))
             .is_some_and(|parent| parent.is_substituted);
-        let recipe = || Recipe::Deployer {
-            resource: Box::new(resource.clone()),
-            sources: sources.to_vec(),
-            is_filled_in,
-        };
+        let recipe =
+            || Recipe::Deployer { deployer: resource.clone(), sources: sources.to_vec(), is_filled_in };
         let bundle = self.unless_remembered(recipe, |builder| {
-            builder.bundle_of(resource.clone(), sources.to_vec(), is_filled_in)
+            builder.bundle_of(&resource, sources.to_vec(), is_filled_in)
         })?;
         let position = walk.tree.builds.len();
         let inner = Pending::all_in(&bundle, Some(position), depth + 1);
@@ -185,10 +178,11 @@ impl Builder<'_> {
     /// `is_filled_in` tells whether a Flux Kustomization has put its variables into the deployer.
     fn bundle_of(
         &mut self,
-        mut resource: Resource,
+        deployer: &Deployer,
         mut sources: Vec<Option<Resource>>,
         is_filled_in: bool,
     ) -> Result<Bundle, Limit> {
+        let mut resource = Resource::clone(deployer);
         if !is_filled_in {
             self.fill_in_user_variables(&mut resource, &mut sources)?;
         }
@@ -196,20 +190,28 @@ impl Builder<'_> {
             "Kustomization" => self.build_flux(&resource, &sources)?,
             "HelmRelease" => self.build_helm_release(&resource, &sources)?,
             "Application" => self.build_application(&resource)?,
-            "ApplicationSet" => self.generate_applications(&resource)?,
+            "ApplicationSet" => self.generate_applications(deployer)?,
             _ => account_for_opaque(&resource),
         };
-        super::destination::deliver(&resource, &mut bundle.resources);
-        if resource.is_provisional {
-            bundle.doubt(None);
-        }
-        for made in &mut bundle.resources {
-            made.is_tentative |= resource.is_tentative;
-        }
-        if resource.is_asked || sources.iter().flatten().any(|source| source.is_asked) {
+        self.pass_on(&resource, &mut bundle);
+        if sources.iter().flatten().any(|source| source.is_asked) {
             self.ask_for(&mut bundle);
         }
         Ok(bundle)
+    }
+
+    /// What a deployer has made takes on its destination, the doubts about it, and whether it is to be checked.
+    pub fn pass_on(&self, deployer: &Resource, bundle: &mut Bundle) {
+        super::destination::deliver(deployer, &mut bundle.resources);
+        if deployer.is_provisional {
+            bundle.doubt(None);
+        }
+        for made in &mut bundle.resources {
+            made.is_tentative |= deployer.is_tentative;
+        }
+        if deployer.is_asked {
+            self.ask_for(bundle);
+        }
     }
 
     /// For a deployer that no Flux Kustomization has filled in. Its patches are left for its own variables.
@@ -303,8 +305,8 @@ struct Referred {
 
 impl Walk {
     /// Notes it as built, too. Two equal deployers in one tree are one object.
-    fn has_built(&mut self, deployer: &Resource) -> bool {
-        !self.seen.insert(content_hash(&deployer.root))
+    fn has_built(&mut self, deployer: &Deployer) -> bool {
+        !self.seen.insert(deployer.content_hash)
     }
 
     fn sources_of(&self, deployer: &Pending, catalogue: &Catalogue) -> Vec<Referred> {

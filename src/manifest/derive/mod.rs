@@ -10,6 +10,7 @@ mod builder;
 mod bundle;
 mod carried;
 mod catalogue;
+mod deployer;
 mod deployments;
 mod destination;
 mod embedded;

@@ -6,8 +6,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::builder::Builder;
 use super::bundle::Bundle;
-use super::catalogue::is_source;
-use super::deployments::{Build, is_deployer};
+use super::deployer::Deployer;
+use super::deployments::Build;
 use super::finish::Traces;
 use super::resource::Resource;
 use crate::manifest::limits::Limit;
@@ -17,11 +17,18 @@ use crate::manifest::limits::Limit;
 pub enum Recipe {
     /// A kustomization or a chart.
     Start(u32),
-    Files(Vec<u32>),
+    /// One that no kustomization names.
+    File(u32),
     Deployer {
-        resource: Box<Resource>,
+        deployer: Deployer,
         sources: Vec<Option<Resource>>,
         is_filled_in: bool,
+    },
+    /// What one generator of an ApplicationSet gives, for one path of the repository or for all.
+    Generated {
+        owner: Deployer,
+        generator: usize,
+        only: Option<String>,
     },
 }
 
@@ -35,7 +42,6 @@ pub struct Mark {
 
 #[derive(Debug)]
 struct Entry {
-    /// With only the resources that lead to other builds, or that those refer to.
     hollow: Bundle,
     consulted: Vec<u32>,
     is_from_earlier_run: bool,
@@ -69,25 +75,17 @@ impl Recipes {
         self.unchanged.clear();
     }
 
-    fn recall(&mut self, recipe: &Recipe) -> Option<Bundle> {
+    fn recall(&mut self, recipe: &Recipe) -> Option<&Entry> {
         let entry = self.entries.get_mut(recipe).filter(|entry| entry.is_from_earlier_run)?;
         entry.is_in_use = true;
-        Some(entry.hollow.clone())
+        Some(entry)
     }
 
     fn keep(&mut self, recipe: Recipe, bundle: &Bundle, consulted: Vec<u32>) -> Mark {
         let entry = self.entries.entry(recipe).or_insert_with(|| {
             self.last_stamp += 1;
-            let matters = |it: &&Resource| is_deployer(&it.id.group, &it.id.kind) || is_source(&it.id);
-            let hollow = Bundle {
-                resources: bundle.resources.iter().filter(matters).cloned().collect(),
-                files: bundle.files.clone(),
-                asked_files: bundle.asked_files.clone(),
-                notices: bundle.notices.clone(),
-                mark: Mark { stamp: self.last_stamp, left_out: Vec::new() },
-                is_hollow: true,
-                ..Bundle::default()
-            };
+            let mark = Mark { stamp: self.last_stamp, left_out: Vec::new() };
+            let hollow = Bundle { mark, is_hollow: true, ..bundle.outline() };
             Entry { hollow, consulted, is_from_earlier_run: false, is_in_use: true }
         });
         entry.hollow.mark.clone()
@@ -119,14 +117,24 @@ impl Builder<'_> {
     ) -> Result<Bundle, Limit> {
         let Some(memo) = &mut self.memo else { return build(self) };
         let recipe = recipe();
-        if let Some(hollow) = memo.recipes.recall(&recipe) {
-            return Ok(hollow);
+        if let Some(entry) = memo.recipes.recall(&recipe) {
+            self.library.consult(&entry.consulted);
+            return Ok(entry.hollow.clone());
         }
         let (mut bundle, consulted) = self.with_consulted(build)?;
         if let Some(memo) = &mut self.memo {
             bundle.mark = memo.recipes.keep(recipe, &bundle, consulted);
         }
         Ok(bundle)
+    }
+
+    /// For a part of a bundle whose objects are not checked, so that an edit repeats that part alone.
+    pub fn outline_of(
+        &mut self,
+        recipe: impl FnOnce() -> Recipe,
+        build: impl FnOnce(&mut Self) -> Result<Bundle, Limit>,
+    ) -> Result<Bundle, Limit> {
+        self.unless_remembered(recipe, |builder| Ok(build(builder)?.outline()))
     }
 
     /// Also gives the files that `work` has consulted, if the library is watched.

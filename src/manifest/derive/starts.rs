@@ -10,7 +10,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::builder::Builder;
 use super::bundle::Bundle;
 use super::catalogue::{Catalogue, may_refer_to_sources};
-use super::deployments::{Build, Tree, is_deployer};
+use super::deployer::is_deployer;
+use super::deployments::{Build, Tree};
 use super::graph::Kustomization;
 use super::helm::CHART_FILE;
 use super::recipes::Recipe;
@@ -171,30 +172,37 @@ impl<'a> Builder<'a> {
     }
 
     fn read_start(&mut self, start: &Start, files: &[u32]) -> Result<Bundle, Limit> {
-        let recipe = || match start {
-            Start::Kustomization(Kustomization { file, .. }) | Start::Chart(file) => Recipe::Start(*file),
-            Start::Loose(_) => Recipe::Files(files.to_vec()),
-        };
-        self.unless_remembered(recipe, |builder| builder.build_start(start, files))
+        match *start {
+            Start::Kustomization(own) => {
+                self.unless_remembered(|| Recipe::Start(own.file), |builder| builder.build_start(own))
+            }
+            Start::Chart(file) => {
+                self.current = file;
+                self.unless_remembered(|| Recipe::Start(file), |builder| builder.build_chart_alone(file))
+            }
+            Start::Loose(_) => self.outline_of_files(files),
+        }
     }
 
-    fn build_start(&mut self, start: &Start, files: &[u32]) -> Result<Bundle, Limit> {
-        let mut bundle = Bundle::default();
-        if let Start::Chart(file) = start {
-            self.current = *file;
-            return self.build_chart_alone(*file);
+    fn outline_of_files(&mut self, files: &[u32]) -> Result<Bundle, Limit> {
+        let mut all = Bundle::default();
+        for &file in files {
+            self.current = file;
+            let read = |builder: &mut Self| {
+                let mut bundle = Bundle::default();
+                builder.add_file(&mut bundle, file)?;
+                Ok(bundle)
+            };
+            all.absorb(self.outline_of(|| Recipe::File(file), read)?)?;
         }
-        let Start::Kustomization(kustomization) = start else {
-            for file in files {
-                self.current = *file;
-                self.add_file(&mut bundle, *file)?;
-            }
-            return Ok(bundle);
-        };
+        Ok(all)
+    }
+
+    fn build_start(&mut self, kustomization: &Kustomization) -> Result<Bundle, Limit> {
         self.current = kustomization.file;
         kustomization.consult(self.library);
         // A component that nothing uses patches objects that are not in sight.
-        bundle.is_partial = kustomization.is_component;
+        let bundle = Bundle { is_partial: kustomization.is_component, ..Bundle::default() };
         match &kustomization.root {
             Some(root) => self.kustomize(bundle, &kustomization.folder, root),
             None => Ok(bundle),
@@ -218,6 +226,7 @@ impl<'a> Builder<'a> {
                 left_out.sort_unstable();
                 let count = bundle.resources.len();
                 bundle.resources.retain(|resource| left_out.binary_search(&resource.file()).is_err());
+                bundle.deployers.retain(|deployer| left_out.binary_search(&deployer.file()).is_err());
                 bundle.mark.left_out = left_out;
                 bundle.defies_kustomize |= bundle.resources.len() < count;
             }

@@ -23,13 +23,36 @@ use crate::wording::as_dns_name;
 type Generated = Result<Option<Vec<Node>>, Limit>;
 
 impl Builder<'_> {
-    pub(super) fn parameters(&mut self, owner: &Resource, generator: &Node, style: Style) -> Generated {
+    /// Splits the work of a generator that starts from paths of the repository, so that an edit to one file repeats
+    /// only its share. Any other has one share, with no path.
+    pub(super) fn shares(
+        &mut self,
+        owner: &Resource,
+        generator: &Node,
+    ) -> Result<Vec<Option<String>>, Limit> {
+        let first = list(generator, "matrix.generators").first().unwrap_or(generator);
+        if let Some(settings) = first.child("git")
+            && let Some(top) = self.top_for(owner, settings)
+        {
+            return Ok(self.paths_for(&top, settings)?.into_iter().map(Some).collect());
+        }
+        Ok(vec![None])
+    }
+
+    /// `only` is the path of one of its shares.
+    pub(super) fn parameters(
+        &mut self,
+        owner: &Resource,
+        generator: &Node,
+        style: Style,
+        only: Option<&str>,
+    ) -> Generated {
         let generated = if let Some(settings) = generator.child("list") {
             self.listed(settings)?
         } else if let Some(settings) = generator.child("git") {
-            self.in_repository(owner, settings, style)?
+            self.in_repository(owner, settings, style, only)?
         } else if let [outer, inner] = list(generator, "matrix.generators") {
-            self.combined(owner, outer, inner, style)?
+            self.combined(owner, outer, inner, style, only)?
         } else if let Some(settings) = generator.child("merge") {
             self.merged(owner, settings, style)?
         } else {
@@ -58,13 +81,20 @@ impl Builder<'_> {
     }
 
     /// The second generator may use the parameters of the first.
-    fn combined(&mut self, owner: &Resource, outer: &Node, inner: &Node, style: Style) -> Generated {
-        let Some(firsts) = self.parameters(owner, outer, style)? else { return Ok(None) };
+    fn combined(
+        &mut self,
+        owner: &Resource,
+        outer: &Node,
+        inner: &Node,
+        style: Style,
+        only: Option<&str>,
+    ) -> Generated {
+        let Some(firsts) = self.parameters(owner, outer, style, only)? else { return Ok(None) };
         let mut all = Vec::new();
         for first in firsts {
             let mut inner = inner.clone();
             self.render(&mut inner, &first, style)?;
-            let Some(seconds) = self.parameters(owner, &inner, style)? else { return Ok(None) };
+            let Some(seconds) = self.parameters(owner, &inner, style, None)? else { return Ok(None) };
             self.spend(size(&first) * seconds.len())?;
             for mut both in seconds {
                 merge_maps(&mut both, &first);
@@ -84,9 +114,9 @@ impl Builder<'_> {
             list(settings, "mergeKeys").iter().map(value).collect()
         };
         let Some((first, later)) = list(settings, "generators").split_first() else { return Ok(None) };
-        let Some(mut all) = self.parameters(owner, first, style)? else { return Ok(None) };
+        let Some(mut all) = self.parameters(owner, first, style, None)? else { return Ok(None) };
         for generator in later {
-            let Some(changes) = self.parameters(owner, generator, style)? else { return Ok(None) };
+            let Some(changes) = self.parameters(owner, generator, style, None)? else { return Ok(None) };
             let by_key: FxHashMap<_, &Node> = changes.iter().map(|change| (key_of(change), change)).collect();
             for parameters in &mut all {
                 if let Some(change) = by_key.get(&key_of(parameters)) {
@@ -98,19 +128,18 @@ impl Builder<'_> {
         Ok(Some(all))
     }
 
-    fn in_repository(&mut self, owner: &Resource, settings: &Node, style: Style) -> Generated {
-        let wants_files = list(settings, "directories").is_empty();
-        let patterns = list(settings, if wants_files { "files" } else { "directories" });
-        let Some(top) = self.top_for(owner, settings, patterns) else { return Ok(None) };
-        let mut found = BTreeSet::new();
-        for pattern in patterns.iter().filter(|pattern| !is_on(pattern, "exclude")) {
-            found.extend(self.matching(&top, text(pattern, "path"), wants_files)?);
-        }
-        for pattern in patterns.iter().filter(|pattern| is_on(pattern, "exclude")) {
-            for path in self.matching(&top, text(pattern, "path"), wants_files)? {
-                found.remove(&path);
-            }
-        }
+    fn in_repository(
+        &mut self,
+        owner: &Resource,
+        settings: &Node,
+        style: Style,
+        only: Option<&str>,
+    ) -> Generated {
+        let Some(top) = self.top_for(owner, settings) else { return Ok(None) };
+        let found = match only {
+            Some(path) => BTreeSet::from([path.to_owned()]),
+            None => self.paths_for(&top, settings)?,
+        };
         let mut all = Vec::new();
         for path in found {
             let contents = match self.library.find(&paths::join(&top, &path)) {
@@ -123,7 +152,7 @@ impl Builder<'_> {
                 None => vec![empty_map(settings)],
             };
             for mut parameters in contents {
-                add_path(&mut parameters, &path, wants_files, settings, style);
+                add_path(&mut parameters, &path, wants_files(settings), settings, style);
                 for (name, value) in entries(settings, "values") {
                     let mut value = value.clone();
                     self.render(&mut value, &parameters, style)?;
@@ -138,8 +167,8 @@ impl Builder<'_> {
     }
 
     /// The top of the repository, if the generator looks into this one.
-    fn top_for(&self, owner: &Resource, settings: &Node, patterns: &[Node]) -> Option<String> {
-        let first = patterns.iter().find(|pattern| !is_on(pattern, "exclude"))?.child("path")?;
+    fn top_for(&self, owner: &Resource, settings: &Node) -> Option<String> {
+        let first = patterns(settings).iter().find(|pattern| !is_on(pattern, "exclude"))?.child("path")?;
         let start = paths::normal(literal_start(first.as_str()?));
         if is_unknown(first) || !self.repositories.may_be_own(&address_of(text(settings, "repoURL")), &start)
         {
@@ -150,6 +179,19 @@ impl Builder<'_> {
             self.library.has_folder(&key) || self.library.find(&key).is_some()
         };
         self.library.possible_tops(owner.file()).into_iter().find(holds_start).map(str::to_owned)
+    }
+
+    fn paths_for(&mut self, top: &str, settings: &Node) -> Result<BTreeSet<String>, Limit> {
+        let mut found = BTreeSet::new();
+        for pattern in patterns(settings).iter().filter(|pattern| !is_on(pattern, "exclude")) {
+            found.extend(self.matching(top, text(pattern, "path"), wants_files(settings))?);
+        }
+        for pattern in patterns(settings).iter().filter(|pattern| is_on(pattern, "exclude")) {
+            for path in self.matching(top, text(pattern, "path"), wants_files(settings))? {
+                found.remove(&path);
+            }
+        }
+        Ok(found)
     }
 
     /// Paths from the top. In a pattern for files, Git lets `*` match slashes too.
@@ -170,6 +212,14 @@ impl Builder<'_> {
         }
         Ok(found)
     }
+}
+
+fn wants_files(settings: &Node) -> bool {
+    list(settings, "directories").is_empty()
+}
+
+fn patterns(settings: &Node) -> &[Node] {
+    list(settings, if wants_files(settings) { "files" } else { "directories" })
 }
 
 fn add_path(parameters: &mut Node, path: &str, is_file: bool, settings: &Node, style: Style) {

@@ -7,9 +7,11 @@ use parameters::Style;
 
 use super::builder::Builder;
 use super::bundle::Bundle;
+use super::deployer::Deployer;
 use super::kustomize::merge_maps;
 use super::nodes::{field, is_null, is_on, is_unknown, list, set, size, text};
 use super::origin::{Origin, computed_text, notice_at};
+use super::recipes::Recipe;
 use super::repositories::{literal_start, sources};
 use super::resource::Resource;
 use super::signs;
@@ -19,43 +21,65 @@ use crate::manifest::paths;
 use crate::object::{Node, Value};
 
 impl Builder<'_> {
-    /// The bundle holds the Applications, which are then built like any other.
-    pub fn generate_applications(&mut self, owner: &Resource) -> Result<Bundle, Limit> {
+    /// The bundle's deployers are the Applications, which are then built like any other.
+    pub fn generate_applications(&mut self, owner: &Deployer) -> Result<Bundle, Limit> {
         let mut bundle = Bundle::default();
-        let Some(spec) = owner.root.child("spec") else { return Ok(bundle) };
-        let style = if is_on(spec, "goTemplate") { Style::Go } else { Style::Plain };
-        for generator in list(spec, "generators") {
-            let Some(mut template) = spec.child("template").cloned() else { continue };
+        for (position, generator) in list(&owner.root, "spec.generators").iter().enumerate() {
+            let Some(mut template) = owner.root.at("spec.template").cloned() else { continue };
             let Some((name, settings)) = generator.entries().iter().find(|(key, _)| key != "selector") else {
                 continue;
             };
             if let Some(own) = settings.child("template") {
                 merge_maps(&mut template, &without_blanks(own));
             }
-            let Some(all) = self.parameters(owner, generator, style)? else {
-                self.account_for_unknown(&mut bundle, owner, name, generator, template);
-                continue;
-            };
-            for parameters in all {
-                self.spend(size(&template))?;
-                let mut root = template.clone();
-                self.render(&mut root, &parameters, style)?;
-                let is_patched = match field(spec, "templatePatch") {
-                    Some(patch) => self.patch_template(&mut root, patch, &parameters, style)?,
-                    None => true,
+            let mut made = Bundle::default();
+            for only in self.shares(owner, generator)? {
+                let recipe =
+                    || Recipe::Generated { owner: owner.clone(), generator: position, only: only.clone() };
+                let generate = |builder: &mut Self| {
+                    builder.applications_of(owner, generator, &template, only.as_deref())
                 };
-                let is_asked =
-                    parameters.find(&|node| self.library.is_asked(Origin::of(node).file)).is_some();
-                let application =
-                    Resource { is_provisional: !is_patched, is_asked, ..application(owner, root) };
-                if !is_patched && self.may_deploy_cluster(owner, &application.root) {
-                    let reason = "netfit cannot render this `templatePatch`, which may change any field";
-                    let cause = spec.child("templatePatch").unwrap_or(spec);
-                    bundle.notices.push(notice_at(cause, Gap::UnrenderedTemplate, reason).help(GENERATE));
-                }
-                bundle.add([application])?;
+                made.absorb(self.outline_of(recipe, generate)?)?;
             }
+            if made.is_partial {
+                made = self.account_for_unknown(owner, name, generator, template).outline();
+            }
+            bundle.absorb(made)?;
         }
+        Ok(bundle)
+    }
+
+    /// The bundle is partial if the parameters are not in the repository.
+    fn applications_of(
+        &mut self,
+        owner: &Resource,
+        generator: &Node,
+        template: &Node,
+        only: Option<&str>,
+    ) -> Result<Bundle, Limit> {
+        let style = if is_on(&owner.root, "spec.goTemplate") { Style::Go } else { Style::Plain };
+        let all = self.parameters(owner, generator, style, only)?;
+        let mut bundle = Bundle { is_partial: all.is_none(), ..Bundle::default() };
+        for parameters in all.into_iter().flatten() {
+            self.spend(size(template))?;
+            let mut root = template.clone();
+            self.render(&mut root, &parameters, style)?;
+            let unapplied = match field(&owner.root, "spec.templatePatch") {
+                Some(patch) if !self.patch_template(&mut root, patch, &parameters, style)? => Some(patch),
+                _ => None,
+            };
+            let is_asked = parameters.find(&|node| self.library.is_asked(Origin::of(node).file)).is_some();
+            let application =
+                Resource { is_provisional: unapplied.is_some(), is_asked, ..application(owner, root) };
+            if let Some(patch) = unapplied
+                && self.may_deploy_cluster(owner, &application.root)
+            {
+                let reason = "netfit cannot render this `templatePatch`, which may change any field";
+                bundle.notices.push(notice_at(patch, Gap::UnrenderedTemplate, reason).help(GENERATE));
+            }
+            bundle.add([application])?;
+        }
+        self.pass_on(owner, &mut bundle);
         Ok(bundle)
     }
 
@@ -78,14 +102,8 @@ impl Builder<'_> {
 
     /// A folder that every Application deploys is still built once, with the parameters unknown. Otherwise it
     /// would be checked without the template's patches.
-    fn account_for_unknown(
-        &self,
-        bundle: &mut Bundle,
-        owner: &Resource,
-        name: &str,
-        generator: &Node,
-        template: Node,
-    ) {
+    fn account_for_unknown(&self, owner: &Resource, name: &str, generator: &Node, template: Node) -> Bundle {
+        let mut bundle = Bundle::default();
         if self.may_deploy_cluster(owner, &template) {
             let reason = format!(
                 "netfit cannot list what this {name} generator gives, and its Applications may hold clusters"
@@ -96,6 +114,8 @@ impl Builder<'_> {
         if template.child("spec").is_some_and(|spec| sources(spec).iter().all(has_literal_path)) {
             bundle.resources.push(application(owner, template));
         }
+        self.pass_on(owner, &mut bundle);
+        bundle
     }
 
     fn may_deploy_cluster(&self, owner: &Resource, template: &Node) -> bool {

@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 use super::values::merge;
 use crate::finding::Gap;
 use crate::manifest::derive::builder::Builder;
-use crate::manifest::derive::deployments::is_deployer;
+use crate::manifest::derive::deployer::is_deployer;
 use crate::manifest::derive::library::Library;
 use crate::manifest::derive::nodes::{as_text, empty_map, field, is_map, list, set, size, text};
 use crate::manifest::derive::origin::{computed_text, notice_at};

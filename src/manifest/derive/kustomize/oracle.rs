@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::finding::Gap;
 use crate::manifest::derive::builder::Builder;
 use crate::manifest::derive::bundle::Bundle;
-use crate::manifest::derive::deployments::is_deployer;
+use crate::manifest::derive::deployer::is_deployer;
 use crate::manifest::derive::graph::Kustomization;
 use crate::manifest::derive::jobs::quotable;
 use crate::manifest::derive::nodes::{children, is_list, is_map};
