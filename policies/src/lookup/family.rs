@@ -8,7 +8,7 @@ use netfit::providers::{Kind, Role, kind_of};
 use netfit::reader::Reference;
 
 use super::listing::Word;
-use super::{Cause, Lookup, Lookups};
+use super::{Cause, Failure, Lookup, Lookups};
 use crate::kinds;
 use crate::tree::text_at;
 
@@ -133,7 +133,7 @@ impl Search<'_> {
     /// The objects in the subject's namespace whose text has `name` as a value, or all for an empty name.
     fn list_mentioning(&self, kind: &'static Kind, name: &str) -> Lookup<Vec<Object>> {
         let quoted = Word::quoted(name);
-        match self.lookups.list(kind, &mut |text| name.is_empty() || quoted.is_in(text)) {
+        match self.lookups.list(kind, &|text| name.is_empty() || quoted.is_in(text), &mut |_| true) {
             // MachinePool and KubeadmControlPlane are optional, and without a CRD there are none.
             Err(failure) if failure.cause == Cause::NotServed && kind.name != MACHINE_DEPLOYMENT => {
                 Ok(Vec::new())
@@ -172,13 +172,20 @@ impl Search<'_> {
             }
             _ => match self.cluster_named(claimed.or(Some(&of.name)))? {
                 Some(cluster) if refers_to(&cluster, of) => Ok(Some(cluster)),
-                _ => {
-                    let quoted = Word::quoted(&of.name);
-                    let clusters = self.lookups.clusters(&mut |text| quoted.is_in(text))?;
-                    Ok(clusters.into_iter().find(|cluster| refers_to(cluster, of)))
-                }
+                _ => self.cluster_that_refers_to(of),
             },
         }
+    }
+
+    fn cluster_that_refers_to(&self, target: &Object) -> Lookup<Option<Object>> {
+        let Some(all) = self.lookups.cluster_references()? else { return Ok(None) };
+        let quoted = Word::quoted(&target.name);
+        let mentioning = all
+            .find(&|text| quoted.is_in(text), &mut |_| true)
+            .ok_or_else(|| Failure::new("Cluster", Cause::Other))?;
+        let name =
+            mentioning.iter().find(|cluster| refers_to(cluster, target)).map(|cluster| cluster.name.as_str());
+        Ok(self.cluster_named(name)?.filter(|cluster| refers_to(cluster, target)))
     }
 
     /// Adds what `from` refers to, if the core knows its kind.

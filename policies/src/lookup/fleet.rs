@@ -48,7 +48,7 @@ fn may_overlap(mentioned: impl Iterator<Item = IpNet>, ranges: &AddressSet) -> b
 
 /// The kinds that hold a network and that the subject is or refers to, or some Cluster mentions.
 fn kinds_in_use(subject: &Object, lookups: &Lookups) -> Lookup<Vec<&'static Kind>> {
-    let clusters = lookups.all_clusters()?;
+    let clusters = lookups.cluster_references()?;
     let mut mentioned: FxHashSet<&str> = clusters.iter().flat_map(|all| all.values_of("kind")).collect();
     mentioned.insert(&subject.kind);
     let mut referred = Vec::new();
@@ -62,7 +62,7 @@ pub fn candidates(subject: &Object, ranges: &AddressSet, lookups: &Lookups) -> L
     let used = kinds_in_use(subject, lookups)?;
     let mut found = Vec::new();
     for kind in kinds::all().filter(|kind| kind.holds_network()) {
-        let listed = lookups.list(kind, &mut |text| {
+        let listed = lookups.list(kind, &|_| true, &mut |text| {
             let mentioned: Vec<IpNet> = mentioned_ranges(text).collect();
             if may_overlap(mentioned.iter().copied(), ranges) {
                 found.push(Candidate { text: text.to_owned(), mentioned });
@@ -97,13 +97,12 @@ pub fn neighbours(
     let namesake = Word::quoted(&subject.name);
     let used = kinds_in_use(subject, lookups).map_err(|failure| failure.to_string())?;
     for kind in used.into_iter().filter(|kind| reach.extends_to(kind)) {
-        let listed = lookups.list(kind, &mut |text| {
-            let is_candidate = (reach.may_connect(text)
-                && may_overlap(mentioned_ranges(text), &reach.ranges))
-                || namesake.is_in(text);
-            candidates += usize::from(is_candidate);
-            is_candidate && candidates <= MOST_NEIGHBOURS
-        });
+        let listed =
+            lookups.list(kind, &|text| namesake.is_in(text) || reach.may_connect(text), &mut |text| {
+                let is_candidate = may_overlap(mentioned_ranges(text), &reach.ranges) || namesake.is_in(text);
+                candidates += usize::from(is_candidate);
+                is_candidate && candidates <= MOST_NEIGHBOURS
+            });
         match listed {
             Err(failure) if failure.cause == Cause::NotServed => {}
             other => {

@@ -1,8 +1,13 @@
 //! The host's answer to a list, as text. A fleet's lists take megabytes, of which a request needs a few objects.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use memchr::memmem::{Finder, find_iter};
+use netfit::object::Object;
+use netfit::order::Order;
+
+use crate::tree::parse_object;
 
 /// Something to look for in the JSON of many objects.
 pub struct Word(Finder<'static>);
@@ -22,16 +27,23 @@ impl Word {
     }
 }
 
+/// Holds for the JSON of each object that is looked for, and for any text that includes it. So one look at a whole list
+/// may rule out all of its objects.
+pub type Sign<'a> = &'a dyn Fn(&str) -> bool;
+/// Asked about the JSON of each object that has the sign.
+pub type Choice<'a> = &'a mut dyn FnMut(&str) -> bool;
+
 pub struct Listing {
     json: String,
-    objects: Vec<Range<usize>>,
+    /// Found when a search first has to tell them apart.
+    objects: OnceCell<Option<Vec<Range<usize>>>>,
 }
 
 impl Listing {
     /// `None` unless it has the shape of a list.
     pub fn new(json: String) -> Option<Self> {
-        let objects = find_objects(json.as_bytes()).filter(|_| Word::quoted("items").is_in(&json))?;
-        Some(Self { json, objects })
+        let is_list = json.trim_ascii_end().ends_with('}') && Word::quoted("items").is_in(&json);
+        is_list.then(|| Self { json, objects: OnceCell::new() })
     }
 
     /// Each plain text that stands under this key, at any depth.
@@ -44,9 +56,18 @@ impl Listing {
         find_iter(self.json.as_bytes(), &lead).filter_map(value).collect()
     }
 
-    /// The JSON of each object.
-    pub fn objects(&self) -> impl Iterator<Item = &str> {
-        self.objects.iter().filter_map(|range| self.json.get(range.clone()))
+    /// `None` if the list, or an object that is wanted, is malformed. No tree is built of the others.
+    pub fn find(&self, has_sign: Sign, is_wanted: Choice) -> Option<Vec<Object>> {
+        if !has_sign(&self.json) {
+            return Some(Vec::new());
+        }
+        let ranges = self.objects.get_or_init(|| find_objects(self.json.as_bytes())).as_ref()?;
+        let texts = ranges.iter().filter_map(|range| self.json.get(range.clone()));
+        let wanted = texts.filter(|text| has_sign(text) && is_wanted(text));
+        let mut objects: Vec<Object> = wanted.map(parse_object).collect::<Option<_>>()?;
+        // The host's order changes from call to call.
+        objects.order_by(|a, b| (&a.namespace, &a.name).cmp(&(&b.namespace, &b.name)));
+        Some(objects)
     }
 }
 

@@ -11,11 +11,10 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 pub use failure::{Cause, Failure};
-use listing::Listing;
+use listing::{Choice, Listing, Sign};
 use netfit::config::Config;
 use netfit::inventory::Inventory;
 use netfit::object::{Object, Text};
-use netfit::order::Order;
 use netfit::providers::{Kind, Role};
 use serde_json::{Value as Json, json};
 
@@ -33,13 +32,20 @@ impl<F: Fn(&str, &str) -> Result<Vec<u8>, String>> Host for F {}
 pub type Lookup<T> = Result<T, Failure>;
 type Listed = Lookup<Rc<Listing>>;
 
+/// policy-server copies all that a list holds for every request, so most searches of Clusters use a shorter one.
+#[derive(Clone, Copy, PartialEq)]
+enum Fields {
+    AllThatAreRead,
+    ClusterReferences,
+}
+
 pub struct Lookups<'a> {
     host: &'a dyn Host,
     config: &'a Config,
     /// The request's own API group and version, which are known to be served.
     served: (Text, Text),
-    /// A kind is listed at most once for a request.
-    lists: RefCell<Vec<(&'static Kind, Listed)>>,
+    /// Each list is fetched at most once for a request.
+    lists: RefCell<Vec<(&'static Kind, Fields, Listed)>>,
 }
 
 impl<'a> Lookups<'a> {
@@ -89,35 +95,34 @@ impl<'a> Lookups<'a> {
         }
     }
 
-    /// Each distinct query starts a permanent watch in the host, so the query depends on the kind alone.
-    fn fetch_all(&self, kind: &Kind) -> Listed {
+    /// Each distinct query starts a permanent watch in the host, so a query holds nothing of the request.
+    fn fetch_all(&self, kind: &Kind, fields: Fields) -> Listed {
+        let masks = match fields {
+            Fields::AllThatAreRead => kind.field_masks(false),
+            Fields::ClusterReferences => vec!["spec.controlPlaneRef".into(), "spec.infrastructureRef".into()],
+        };
         let answer = self.at_served_version(kind, &|api_version| {
             self.probe(kind, api_version)?;
-            let query =
-                json!({"api_version": api_version, "kind": kind.name, "field_masks": kind.field_masks(false)});
+            let query = json!({"api_version": api_version, "kind": kind.name, "field_masks": masks});
             self.call("list_resources_all", kind.name, &query)
         })?;
         Listing::new(answer).map(Rc::new).ok_or_else(|| Failure::new(kind.name, Cause::Other))
     }
 
-    fn listing(&self, kind: &'static Kind) -> Listed {
-        if let Some((_, known)) = self.lists.borrow().iter().find(|(other, _)| std::ptr::eq(*other, kind)) {
+    fn listing(&self, kind: &'static Kind, fields: Fields) -> Listed {
+        let is_same = |list: &&(&Kind, Fields, Listed)| std::ptr::eq(list.0, kind) && list.1 == fields;
+        if let Some((_, _, known)) = self.lists.borrow().iter().find(is_same) {
             return known.clone();
         }
-        let listing = self.fetch_all(kind);
-        self.lists.borrow_mut().push((kind, listing.clone()));
+        let listing = self.fetch_all(kind, fields);
+        self.lists.borrow_mut().push((kind, fields, listing.clone()));
         listing
     }
 
-    /// The objects of a kind whose JSON passes `wanted`. No tree is built of the others.
-    pub fn list(&self, kind: &'static Kind, wanted: &mut dyn FnMut(&str) -> bool) -> Lookup<Vec<Object>> {
-        let listing = self.listing(kind)?;
-        let objects = listing.objects().filter(|text| wanted(text)).map(parse_object);
-        let mut objects: Vec<Object> =
-            objects.collect::<Option<_>>().ok_or_else(|| Failure::new(kind.name, Cause::Other))?;
-        // The host's order changes from call to call.
-        objects.order_by(|a, b| (&a.namespace, &a.name).cmp(&(&b.namespace, &b.name)));
-        Ok(objects)
+    pub fn list(&self, kind: &'static Kind, has_sign: Sign, is_wanted: Choice) -> Lookup<Vec<Object>> {
+        self.listing(kind, Fields::AllThatAreRead)?
+            .find(has_sign, is_wanted)
+            .ok_or_else(|| Failure::new(kind.name, Cause::Other))
     }
 
     /// A list that RBAC forbids never returns, and no timeout interrupts it. A get fails at once.
@@ -144,13 +149,13 @@ impl<'a> Lookups<'a> {
         self.get(kind, kind.name, namespace.unwrap_or("default"), name)
     }
 
-    /// Those whose JSON passes `wanted`.
-    pub fn clusters(&self, wanted: &mut dyn FnMut(&str) -> bool) -> Lookup<Vec<Object>> {
-        cluster_kind().map_or(Ok(Vec::new()), |kind| self.list(kind, wanted))
+    pub fn clusters(&self, is_wanted: Choice) -> Lookup<Vec<Object>> {
+        cluster_kind().map_or(Ok(Vec::new()), |kind| self.list(kind, &|_| true, is_wanted))
     }
 
-    pub fn all_clusters(&self) -> Lookup<Option<Rc<Listing>>> {
-        cluster_kind().map(|kind| self.listing(kind)).transpose()
+    /// Every Cluster, with only its metadata and its references.
+    pub fn cluster_references(&self) -> Lookup<Option<Rc<Listing>>> {
+        cluster_kind().map(|kind| self.listing(kind, Fields::ClusterReferences)).transpose()
     }
 
     /// Empty unless the settings name a ConfigMap.

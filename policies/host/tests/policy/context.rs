@@ -158,6 +158,23 @@ fn only_what_the_request_needs_is_read() {
 }
 
 #[test]
+fn a_cluster_of_another_name_is_found_by_its_reference_and_then_read_whole() {
+    let owner = alder()
+        .cluster
+        .with("metadata.name", "oak")
+        .with("spec.clusterNetwork.pods.cidrBlocks", ["10.16.0.0/16"]);
+    let cluster = Cluster::of([owner]);
+    let verdict = cluster.ask(&create(&alder().infrastructure));
+    assert_admitted_with(&verdict, "the pod range 10.16.0.0/16 overlaps subnet");
+    let lists = cluster
+        .calls()
+        .into_iter()
+        .filter(|(operation, query)| operation.starts_with("list") && query["kind"] == "Cluster");
+    let masks: Json = lists.map(|(_, query)| query["field_masks"].clone()).collect();
+    assert_eq!(masks, json!([["spec.controlPlaneRef", "spec.infrastructureRef"]]));
+}
+
+#[test]
 fn a_reference_reaches_no_other_namespace_and_no_odd_url() {
     let elsewhere = alder().cluster.with("spec.infrastructureRef.namespace", "two");
     let odd = elsewhere.with("spec.controlPlaneRef.name", "../../two/x");
