@@ -112,7 +112,9 @@ pub fn gap_in(scalar: &str) -> Option<Gap> {
     if scalar.starts_with("ENC[") && scalar.trim_ascii_end().ends_with(']') {
         return Some(Gap::EncryptedValue);
     }
-    memchr::memchr3(b'{', b'$', b'<', scalar.as_bytes())?;
+    if !scalar.bytes().any(|byte| matches!(byte, b'{' | b'$' | b'<')) {
+        return None;
+    }
     let has_expression =
         ["{{", "{% ", "{%-", "%{ ", "%{~", "<%=", "<path:"].iter().any(|it| scalar.contains(it));
     // `$NAME` is for GNU envsubst and `$(NAME)` for kustomize, but in a script both are the shell's.

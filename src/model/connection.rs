@@ -169,6 +169,9 @@ fn peerings<'a>(clusters: &[&'a Cluster]) -> Vec<Connection<'a>> {
             }
         }
     }
+    if hubs.is_empty() {
+        return unnamed;
+    }
     for member in clusters.iter().flat_map(|cluster| routed(cluster)) {
         if let Some(hub) = member.identity.and_then(|identity| hubs.get_mut(identity)) {
             hub.members.push(member);

@@ -9,6 +9,7 @@ use netfit::api::File;
 use netfit::manifest::names::{self, SIGNPOSTS};
 use netfit::manifest::{self, Need};
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use crate::console::Console;
 use crate::files::{self, HERE};
@@ -46,7 +47,7 @@ pub fn load(roots: &[Root], given: &[Root], console: &Console) -> Loaded {
     let read: Vec<Result<File>> = found.par_iter().map(read).collect();
     let mut loader = Loader {
         seen: found.iter().map(|place| place.real.clone()).collect(),
-        names: found.iter().map(|place| absolute(&place.shown)).collect(),
+        names: found.par_iter().map(|place| absolute(&place.shown)).collect(),
         ..Loader::default()
     };
     loader.files = found
@@ -119,9 +120,9 @@ fn read(place: &Root) -> Result<File> {
 struct Loader {
     files: Vec<(Root, File)>,
     /// Where those files are.
-    seen: HashSet<PathBuf>,
+    seen: FxHashSet<PathBuf>,
     /// What they are called, in one spelling. A link is another name for its target, and a build asks for it by that.
-    names: HashSet<PathBuf>,
+    names: FxHashSet<PathBuf>,
     /// The files that are read under a second name.
     aliases: HashSet<String>,
     /// No path in a file leads out of these folders.

@@ -1,7 +1,7 @@
 //! From the paths that the user names to the manifests in them.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
 use std::sync::mpsc;
 
 use anyhow::{Context, Result};
@@ -58,7 +58,7 @@ pub fn descend(folder: &Root) -> impl Iterator<Item = Result<Root>> {
         })
     });
     let mut found: Vec<_> = receiver.try_iter().collect();
-    found.sort_by(|one, other| one.as_ref().ok().cmp(&other.as_ref().ok()));
+    found.sort_by_cached_key(|path| path.as_deref().ok().map(sort_key));
     found.into_iter().map(|path| {
         let real = path.context("cannot list a folder")?;
         Ok(Root {
@@ -67,6 +67,12 @@ pub fn descend(folder: &Root) -> impl Iterator<Item = Result<Root>> {
             is_context: folder.is_context,
         })
     })
+}
+
+/// Orders paths name by name, as `Path` does, without taking them apart for each comparison.
+fn sort_key(path: &Path) -> Vec<u8> {
+    let bytes = path.as_os_str().as_encoded_bytes().iter();
+    bytes.map(|&byte| if is_separator(byte.into()) { 0 } else { byte }).collect()
 }
 
 fn is_manifest(entry: &DirEntry) -> bool {

@@ -19,6 +19,7 @@ use crate::manifest::limits::Limit;
 use crate::manifest::paths;
 use crate::manifest::relevance::is_carrier;
 use crate::object::Object;
+use crate::parallel;
 
 /// Candidates that use each other could take one another back for ever.
 const MOST_ATTEMPTS: usize = 3;
@@ -144,7 +145,9 @@ impl<'a> Builder<'a> {
         let mut catalogue = Catalogue::default();
         let is_needed = match &self.memo {
             Some(memo) => !memo.referring.is_empty(),
-            None => self.library.files.iter().any(|file| may_refer_to_sources(&file.text)),
+            None => {
+                parallel::map(self.library.files, |file| may_refer_to_sources(&file.text)).contains(&true)
+            }
         };
         if !is_needed {
             return Ok(catalogue);

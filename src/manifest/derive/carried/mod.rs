@@ -13,12 +13,13 @@ pub use opener::settings_root;
 use super::embedded;
 use super::library::Library;
 use super::nodes::{list, text};
-use super::origin::{Origin, computed};
+use super::origin::{Details, Origin, computed};
 use super::provenance::{Builds, Built, WrittenName};
 use crate::manifest::limits::Limit;
 use crate::manifest::lines::line_end;
 use crate::memory::cost;
 use crate::object::{Node, Object, Source, Target, Text, Value};
+use crate::parallel;
 use crate::providers::cluster_api::carriers::{CHART_PROXY, GROUP, RESOURCE_SET};
 use crate::providers::kind_of;
 
@@ -45,39 +46,16 @@ pub fn unpack(
     library: &Library,
     builds: &mut Builds,
 ) -> Result<(), (u32, Limit)> {
+    let numbered: Vec<(u32, &Object)> = (0..).zip(objects.iter()).collect();
+    let opened = parallel::map(&numbered, |(id, carrier)| {
+        let is_built = builds.objects.contains_key(id);
+        open(carrier, is_built, listed, library, &builds.details)
+            .map_err(|limit| (carrier.source.file, limit))
+    });
     let mut all = Vec::new();
-    for (id, carrier) in (0..).zip(objects.iter()) {
-        let is_listed =
-            carrier.group.is_empty() && listed.contains(&(carrier.kind.clone(), carrier.name.clone()));
-        let cargo = kind_of(&carrier.group, &carrier.kind).map_or(&[][..], |(_, kind)| kind.cargo);
-        let has_cargo = !cargo.is_empty() && !carrier.is_template();
-        if !(is_listed || has_cargo || carrier.is(GROUP, CHART_PROXY) || opener::holds_settings(carrier)) {
-            continue;
-        }
-        let (file, built) = (carrier.source.file, builds.objects.get(&id));
-        let mut carrier = carrier.clone();
-        if built.is_none() {
-            Origin::in_file(file).give_to_all(&mut carrier.root);
-        }
-        let parse = |node: &Node, text: &str| embedded::documents_as(node, text, library, &builds.details);
-        let anchor = |node: &Node| first_line(node, library);
-        let mut opener = Opener::new(&carrier, &parse, &anchor);
-        let opened = if is_listed {
-            opener.resource_set_entries()
-        } else if has_cargo {
-            opener.control_plane(cargo)
-        } else if carrier.group == GROUP {
-            opener.chart_proxy()
-        } else {
-            opener.target = carrier.delivery.as_ref().map_or(Target::Beside, |it| it.target.clone());
-            opener.settings_files(&carrier.root, None)
-        };
-        opened.map_err(|limit| (file, limit))?;
-        for object in opener.found {
-            let bytes = cost::OBJECT + super::nodes::size(&object.root);
-            library.context.hold(1, bytes).map_err(|limit| (file, limit))?;
-            all.push((object, built.is_none_or(|built| built.is_asked)));
-        }
+    for (id, found) in (0..).zip(opened) {
+        let is_asked = builds.objects.get(&id).is_none_or(|built| built.is_asked);
+        all.extend(found?.into_iter().map(|object| (object, is_asked)));
     }
     for (mut object, is_asked) in all {
         let written = WrittenName { name: object.name.clone(), namespace: object.namespace.clone() };
@@ -92,6 +70,43 @@ pub fn unpack(
         objects.push(object);
     }
     Ok(())
+}
+
+fn open(
+    carrier: &Object,
+    is_built: bool,
+    listed: &BTreeSet<(Text, Text)>,
+    library: &Library,
+    details: &Details,
+) -> Result<Vec<Object>, Limit> {
+    let is_listed =
+        carrier.group.is_empty() && listed.contains(&(carrier.kind.clone(), carrier.name.clone()));
+    let cargo = kind_of(&carrier.group, &carrier.kind).map_or(&[][..], |(_, kind)| kind.cargo);
+    let has_cargo = !cargo.is_empty() && !carrier.is_template();
+    if !(is_listed || has_cargo || carrier.is(GROUP, CHART_PROXY) || opener::holds_settings(carrier)) {
+        return Ok(Vec::new());
+    }
+    let mut carrier = carrier.clone();
+    if !is_built {
+        Origin::in_file(carrier.source.file).give_to_all(&mut carrier.root);
+    }
+    let parse = |node: &Node, text: &str| embedded::documents_as(node, text, library, details);
+    let anchor = |node: &Node| first_line(node, library);
+    let mut opener = Opener::new(&carrier, &parse, &anchor);
+    if is_listed {
+        opener.resource_set_entries()?;
+    } else if has_cargo {
+        opener.control_plane(cargo)?;
+    } else if carrier.group == GROUP {
+        opener.chart_proxy()?;
+    } else {
+        opener.target = carrier.delivery.as_ref().map_or(Target::Beside, |it| it.target.clone());
+        opener.settings_files(&carrier.root, None)?;
+    }
+    for object in &opener.found {
+        library.context.hold(1, cost::OBJECT + super::nodes::size(&object.root))?;
+    }
+    Ok(opener.found)
 }
 
 /// What a control plane carries that a ClusterClass has made. Its patches may have put a text together, so each
