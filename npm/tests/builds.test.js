@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { at, span, startEditor } from "./support/client.js";
+import { at, endOf, span, startEditor } from "./support/client.js";
 import { azure } from "./support/manifests.js";
 import { freshProject, program } from "./support/project.js";
 
@@ -42,7 +42,7 @@ test("an overlay that puts its base in the wrong is underlined too", async (t) =
   assert.equal(diagnostic.relatedInformation[0].location.uri, editor.uri("base/a.yaml"));
 });
 
-test("a free range is offered in a patch and in a variable of Flux", async (t) => {
+test("a free range is offered, and then described, in a patch and in a variable of Flux", async (t) => {
   const flux = `apiVersion: kustomize.toolkit.fluxcd.io/v1
 kind: Kustomization
 metadata: {name: prod}
@@ -58,12 +58,23 @@ spec:
   ]) {
     const editor = await startEditor(t, server, { ...base, [path]: text });
     await editor.open(path);
-    const lines = text.split("\n");
-    const [first] = await editor.ask("completion", path, {
-      position: at(lines.length - 1, lines.at(-1).length),
-    });
+    const position = endOf(text);
+    const [first] = await editor.ask("completion", path, { position });
     assert.equal(first.label, "10.0.1.0/24");
+
+    await editor.type(path, `${text}0.1.0/24`);
+    assert.match(
+      (await editor.ask("hover", path, { position })).contents.value,
+      /subnet nodes: .*Usable: 251/s,
+    );
   }
+});
+
+test("a range in a patch that is no part of a layout gets its bounds", async (t) => {
+  const path = "prod/kustomization.yaml";
+  const editor = await startEditor(t, server, { ...BASE, [path]: overlay("unread", "10.7.0.0/30") });
+  await editor.open(path);
+  assert.match((await editor.ask("hover", path, { position: at(6, 17) })).contents.value, /10\.7\.0\.3/);
 });
 
 test("a generator's file of variables is read", async (t) => {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { TextDocument } from "vscode-languageserver-textdocument";
-import { at, span, startEditor } from "./support/client.js";
+import { at, endOf, span, startEditor } from "./support/client.js";
 import { azure, CLUSTER, DEFAULTED, NODES_LINE, OUTSIDE } from "./support/manifests.js";
 import { freshProject, program } from "./support/project.js";
 
@@ -20,9 +20,8 @@ const errors = (diagnostics) => diagnostics.filter(({ severity }) => severity ==
 
 /** The completions at the `|` in `marked`. */
 async function complete(editor, marked) {
-  const lines = marked.split("|")[0].split("\n");
   await editor.type("a.yaml", marked.replace("|", ""));
-  return editor.ask("completion", "a.yaml", { position: at(lines.length - 1, lines.at(-1).length) });
+  return editor.ask("completion", "a.yaml", { position: endOf(marked.split("|")[0]) });
 }
 
 test("a quick fix mends the finding, and is preferred only if it overwrites nothing", async (t) => {

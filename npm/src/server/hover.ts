@@ -2,7 +2,7 @@ import { type Hover, MarkupKind, type Position, type Range } from "vscode-langua
 import { describeRange, NetfitError } from "../node.js";
 import { describeFacts, describeLayout } from "./describe.js";
 import { clustersIn } from "./project.js";
-import { mentionsKnownKind } from "./relevance.js";
+import { describesBuild, mentionsKnownKind } from "./relevance.js";
 import { holds, type Source } from "./source.js";
 import type { View } from "./workspace.js";
 
@@ -31,7 +31,8 @@ function textHover(source: Source, position: Position): Hover | undefined {
   const index = source.index(position);
   const words = source.lineText(position.line).matchAll(/[\w.:/]+/g);
   const word = [...words].find((match) => match.index <= index && index <= match.index + match[0].length);
-  if (!word || !mentionsKnownKind(source.text)) return undefined;
+  if (!word || !(mentionsKnownKind(source.text) || describesBuild(source.path, source.text)))
+    return undefined;
   const at = (offset: number): Position => source.position(position.line, word.index + offset);
   try {
     return plain(describeFacts(describeRange(word[0])), { start: at(0), end: at(word[0].length) });

@@ -10,6 +10,10 @@ import { folderWith } from "./project.js";
 
 export const at = (line, character) => ({ line, character });
 export const span = (line, start, end) => ({ start: at(line, start), end: at(line, end) });
+export function endOf(text) {
+  const lines = text.split("\n");
+  return at(lines.length - 1, lines.at(-1).length);
+}
 export const codes = (diagnostics) => diagnostics.map(({ code }) => code);
 
 /** Starts `server` on a new folder of `files`, until the test `t` ends. */
