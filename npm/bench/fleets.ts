@@ -74,8 +74,11 @@ ${patches("{{name}}", "{{nodes}}").replaceAll(/^(?=.)/gm, " ".repeat(10))}`;
 
 const variable = (name: string) => `\${${name}}`;
 
+export const plainFleet = (clusters: number): Fleet =>
+  fleetOf(clusters, (name, number) => [`${name}.yaml`, manifests(name, number)]);
+
 export const FLEETS: Record<string, (clusters: number) => Fleet> = {
-  "Plain files": (clusters) => fleetOf(clusters, (name, number) => [`${name}.yaml`, manifests(name, number)]),
+  "Plain files": plainFleet,
   Overlays: (clusters) =>
     fleetOf(
       clusters,

@@ -1,7 +1,7 @@
 // What a person typing in the page waits for: from a key to the frame that shows its findings.
 
 import type { Page } from "@playwright/test";
-import { suggestCluster } from "netfit";
+import { plainFleet } from "../../npm/bench/fleets";
 import { folderOf } from "../tests/page/folders";
 import { expect, test } from "../tests/page/playground";
 
@@ -9,11 +9,6 @@ const WARM_UP = 10;
 const ROUNDS = 40;
 /** Milliseconds between an answer and the next key. Saving goes on meanwhile. */
 const PACE = 100;
-
-function manifests(number: number): string {
-  const within = `10.${number >> 4}.${(number & 15) << 4}.0/20`;
-  return suggestCluster({ name: `cluster-${number}`, provider: "azure", nodes: 30, within }).manifests;
-}
 
 /** Runs in the page, and ends once the next key has been answered and drawn. */
 function nextAnswer(main: HTMLElement): { time: Promise<number> } {
@@ -31,8 +26,7 @@ function nextAnswer(main: HTMLElement): { time: Promise<number> } {
 }
 
 /** Types a 9 after the first `10.` that follows `sign`, and takes it out again, over and over. */
-async function typeAfter(page: Page, sign: string): Promise<string> {
-  const text = manifests(0);
+async function typeAfter(page: Page, text: string, sign: string): Promise<string> {
   const before = text.slice(0, text.indexOf("10.", text.indexOf(sign)) + "10.".length).split("\n");
   await page.locator(".cm-content").focus();
   await page.keyboard.press("ControlOrMeta+Home");
@@ -59,13 +53,14 @@ test.beforeAll(() => console.log("| Clusters | In a subnet's range: median, p90 
 for (const clusters of [10, 1000]) {
   test(`typing among ${clusters} clusters`, async ({ app, page }) => {
     test.setTimeout(600_000);
-    const files = Array.from({ length: clusters }, (_, number) => [`${number}.yaml`, manifests(number)]);
+    const { files, edited } = plainFleet(clusters);
+    const text = files.get(edited) ?? "";
     await app.open();
     await app.dropFolder(folderOf(Object.fromEntries(files)));
     await expect(page.locator("button.fleet-row")).toHaveCount(clusters, { timeout: 60_000 });
-    await expect(app.openPath).toHaveText("0.yaml");
+    await expect(app.openPath).toHaveText(edited);
     console.log(
-      `| ${clusters} | ${await typeAfter(page, "role: node")} | ${await typeAfter(page, "vnet:")} |`,
+      `| ${clusters} | ${await typeAfter(page, text, "role: node")} | ${await typeAfter(page, text, "vnet:")} |`,
     );
   });
 }
