@@ -2,7 +2,7 @@
 
 use netfit::address::{Cidr, parse_cidr};
 use netfit::api::{Error, ExistingNetwork, Layout, Plan, Report, Surface, capped};
-use netfit::finding::{Gap, Rule, Severity};
+use netfit::finding::Gap;
 use netfit::manifest;
 use netfit::providers::{self, Role};
 use serde::Serialize;
@@ -16,17 +16,6 @@ pub struct Analysis {
     pub plan: Plan,
     /// What the inventories show.
     pub networks: Vec<ExistingNetwork>,
-}
-
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct RulePage {
-    id: &'static str,
-    /// What its findings get unless one, or the configuration, says otherwise.
-    severity: Severity,
-    summary: String,
-    /// Markdown.
-    doc: String,
 }
 
 #[derive(Serialize)]
@@ -67,16 +56,6 @@ pub struct Limits {
 }
 
 pub const LIMITS: Limits = Limits { file_bytes: manifest::MAX_FILE_BYTES, nesting: manifest::MAX_NESTING };
-
-pub fn rules() -> Vec<RulePage> {
-    let page = |rule: &Rule| RulePage {
-        id: rule.id,
-        severity: rule.severity,
-        summary: rule.summary(),
-        doc: rule.page(),
-    };
-    netfit::rules::all().map(page).collect()
-}
 
 pub fn unchecked_pages(surface: Surface) -> Vec<UncheckedPage> {
     Gap::ALL.into_iter().map(|gap| UncheckedPage { id: gap.id(), doc: surface.explain(gap) }).collect()

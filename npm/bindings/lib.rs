@@ -161,11 +161,6 @@ pub fn describe_range(cidr: &str) -> Answer {
 }
 
 #[wasm_bindgen]
-pub fn rules() -> Answer {
-    answer(|| Ok(answers::rules()))
-}
-
-#[wasm_bindgen]
 pub fn unchecked_pages(surface: &str) -> Answer {
     answer(|| Ok(answers::unchecked_pages(request(surface)?)))
 }

@@ -1,11 +1,13 @@
-//! Generates `src/types.ts` from the Rust types. `UPDATE=1` rewrites it; otherwise it must be current.
+//! Generates `src/types.ts` and `src/pages.ts`. `UPDATE=1` rewrites them; otherwise they must be current.
 
 #![allow(clippy::unwrap_used)]
 
 use std::collections::BTreeMap;
 
+use netfit::finding::{Rule, Severity};
 use netfit::{api, manifest};
 use schemars::SchemaGenerator;
+use serde::Serialize;
 use serde_json::{Map, Value};
 use ts_rs::{TS, TypeVisitor};
 
@@ -15,6 +17,22 @@ const HEADER: &str = "// Generated from the Rust types by `make generate`. Do no
 
 type Optional<T, K extends keyof T> = Omit<T, K> & Partial<Pick<T, K>>;
 ";
+
+const PAGES_HEADER: &str = r#"// Generated from the rules by `make generate`. Do not edit.
+
+import type { RulePage } from "./types.js";
+
+export const PAGES: RulePage[] ="#;
+
+#[derive(Serialize, TS)]
+struct RulePage {
+    id: &'static str,
+    /// What its findings get unless one, or the configuration, says otherwise.
+    severity: Severity,
+    summary: String,
+    /// Markdown.
+    doc: String,
+}
 
 struct Declarations {
     config: ts_rs::Config,
@@ -73,13 +91,32 @@ fn generated_types_are_current() {
         answers: api::ErrorKind, api::SubnetsProposal, api::IpsProposal, api::ClusterProposal, api::Fixed,
             api::Listing, api::Placement, api::Insertion, api::Completion, api::Extract, api::Survey, api::News,
             manifest::Variable, manifest::Redacted, answers::Limits,
-            answers::Analysis, answers::RulePage, answers::UncheckedPage, answers::KnownKind, answers::RangeFacts
+            answers::Analysis, RulePage, answers::UncheckedPage, answers::KnownKind, answers::RangeFacts
     };
     let lines = HEADER.lines().chain(declarations.lines());
     let text: String = lines.flat_map(|line| [line.trim_end(), "\n"]).collect();
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/src/types.ts");
+    assert_current("types.ts", &text);
+}
+
+#[test]
+fn generated_pages_are_current() {
+    let page = |rule: &Rule| RulePage {
+        id: rule.id,
+        severity: rule.severity,
+        summary: rule.summary(),
+        doc: rule.page(),
+    };
+    let pages: Vec<RulePage> = netfit::rules::all().map(page).collect();
+    assert_current(
+        "pages.ts",
+        &format!("{PAGES_HEADER} {};\n", serde_json::to_string_pretty(&pages).unwrap()),
+    );
+}
+
+fn assert_current(name: &str, text: &str) {
+    let path = format!("{}/src/{name}", env!("CARGO_MANIFEST_DIR"));
     if std::env::var_os("UPDATE").is_some() {
-        std::fs::write(path, &text).unwrap();
+        std::fs::write(&path, text).unwrap();
     }
-    assert!(std::fs::read_to_string(path).unwrap() == text, "{path} is stale: run `make generate`");
+    assert!(std::fs::read_to_string(&path).unwrap() == text, "{path} is stale: run `make generate`");
 }

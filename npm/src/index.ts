@@ -5,6 +5,7 @@ import * as wasm from "./wasm/netfit.js";
 export { type InFolder, init } from "./core.js";
 export { type ErrorKind, NetfitError } from "./error.js";
 export { utf16Offsets } from "./positions.js";
+export { rules } from "./rules.js";
 export type * from "./types.js";
 export { Workspace } from "./workspace.js";
 
@@ -139,11 +140,6 @@ export function applyEdits(text: string, edits: api.TextEdit[]): string {
 /** The bounds and size of a range in CIDR notation. */
 export function describeRange(cidr: string): api.RangeFacts {
   return call(wasm.describe_range, cidr);
-}
-
-/** Every rule, with its page. */
-export function rules(): api.RulePage[] {
-  return call(wasm.rules);
 }
 
 /** Every id of an unchecked entry, with its page. `surface` words the advice. */

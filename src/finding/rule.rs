@@ -45,7 +45,10 @@ macro_rules! declare_rule {
             severity: $crate::finding::Severity::$severity,
             check: $crate::finding::Check::$($check)+,
             #[cfg(feature = "authoring")]
-            doc: concat!($($line, "\n"),+),
+            doc: match cfg!(all(feature = "pages-apart", target_family = "wasm")) {
+                true => "",
+                false => concat!($($line, "\n"),+),
+            },
         };
     };
 }

@@ -10,7 +10,6 @@ import {
   isSecretName,
   list,
   providers,
-  rules,
   suggestIps,
   survey,
   uncheckedPages,
@@ -69,11 +68,7 @@ const api = {
     survey({ ...contents, files: contents.files.map(({ path, text }) => ({ path, text })) }),
   guessRole,
   providers,
-  /** Of the rules, and of the ids of unchecked entries. */
-  pages: answering(() => [
-    ...rules(),
-    ...uncheckedPages({ surface: "playground" }).map((page) => ({ ...page, severity: "unchecked" as const })),
-  ]),
+  uncheckedPages: () => uncheckedPages({ surface: "playground" }),
 };
 
 export type Checker = {

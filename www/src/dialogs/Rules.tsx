@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { Play } from "lucide-preact";
 import { useEffect, useRef } from "preact/hooks";
-import { checker } from "../checker/client";
+import { loadPages } from "../checker/pages";
 import { Button } from "../ui/Button";
 import { Problem } from "../ui/Callout";
 import { TextInput } from "../ui/Field";
@@ -13,7 +13,7 @@ import { goTo } from "../workspace/navigation";
 
 export function Rules({ id }: { id: string | undefined }) {
   const query = useSignal("");
-  const { outcome } = useAnswer(checker.pages, []);
+  const { outcome } = useAnswer(loadPages, []);
   const pages = outcome?.answer ?? [];
   const words = query.value.toLowerCase().split(/\s+/);
   const holdsAll = (text: string) => words.every((word) => text.toLowerCase().includes(word));

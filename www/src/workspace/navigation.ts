@@ -3,7 +3,7 @@
  * The user's own work has no address, so its entry in the tab's history says which it is.
  */
 import { computed } from "@preact/signals";
-import { checker } from "../checker/client";
+import { loadPages } from "../checker/pages";
 import { dismissAll, notify } from "../ui/notices";
 import { currentId, type Draft, markCurrent, storedDraft } from "./drafts";
 import { examples, ruleExample } from "./examples";
@@ -37,7 +37,9 @@ function exampleOpening(name: string): Opening {
 
 async function ruleOpening(value: string): Promise<Opening> {
   const [id = "", variant] = value.split("/");
-  const rule = (await checker.pages()).answer?.find((rule) => rule.id === id);
+  const pages = await loadPages();
+  if (!pages.answer) throw new LinkError(pages.problem);
+  const rule = pages.answer.find((rule) => rule.id === id);
   const workspace = rule && ruleExample(id, rule.doc, variant === "good" ? "good" : "bad");
   if (!rule || !workspace) throw new LinkError(`There is no example of a rule named “${id.slice(0, 60)}”.`);
   return { workspace, about: `# ${id}\n\n${rule.doc}` };

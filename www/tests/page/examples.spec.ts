@@ -62,3 +62,19 @@ test("every rule's link opens an example that breaks the rule", async ({ app, pa
   }, ids);
   expect(silent).toEqual([]);
 });
+
+test("the rule pages are downloaded when they are first asked for", async ({ app, page }) => {
+  const phrase = rules()
+    .find(({ id }) => id === "host-bits")
+    .summary.slice(0, 30);
+  const bodies = [];
+  page.on("response", (response) => bodies.push(response.body()));
+  const haveThem = async () => (await Promise.all(bodies)).some((body) => body.includes(phrase));
+  await app.open();
+  await expect(page.locator("main")).toHaveAttribute("data-checked", "true");
+  expect((await Promise.all(bodies)).some((body) => body.includes("\0asm"))).toBe(true);
+  expect(await haveThem()).toBe(false);
+  await app.button("Rules").click();
+  await expect(page.getByRole("dialog")).toContainText("host-bits");
+  expect(await haveThem()).toBe(true);
+});
