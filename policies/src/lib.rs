@@ -5,7 +5,6 @@
 #![deny(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::indexing_slicing)]
 
 mod allocate;
-mod decode;
 #[cfg(target_arch = "wasm32")]
 mod entry;
 mod judge;

@@ -2,15 +2,15 @@
 
 use netfit::config::Config;
 use netfit::object::{Node, Value};
-use serde::Deserialize;
+use netfit::secret::without_value;
 
-use crate::decode::Decoder;
 use crate::tree;
 
 pub fn read(settings: &Node) -> Result<Config, String> {
     let mut config = match &settings.value {
         Value::Null => Config::default(),
-        _ => Config::deserialize(Decoder(settings)).map_err(|error| error.to_string())?,
+        _ => serde_path_to_error::deserialize(serde_json::Value::from(settings))
+            .map_err(|error| without_value(&error.to_string()))?,
     };
     // Tenants write annotations, and the platform team writes settings.
     config.allow_waiver_annotations.get_or_insert(false);

@@ -87,6 +87,16 @@ pub enum Role {
     Support,
 }
 
+impl Role {
+    /// [`Role::AddonIf`] for a Deployment or the like, whose reader the policy has no use for.
+    pub(crate) const fn workload(is_addon: fn(&Object) -> bool, read: fn(&Reader, &mut Cluster)) -> Self {
+        if cfg!(all(feature = "admission-only", target_family = "wasm")) {
+            return Self::AddonIf(|_| false, |_, _| {});
+        }
+        Self::AddonIf(is_addon, read)
+    }
+}
+
 impl Kind {
     pub(crate) const fn new(
         group: &'static str,

@@ -72,7 +72,7 @@ fn with_lookups(connection: &mut Connection, stored: usize) {
         ("Allocate", "allocate", requests::create(&new.defaulted())),
     ];
     for (name, policy, request) in rows {
-        let times = &measure(connection, &[&format!("/validate/{policy}")], &request, 200)[0];
+        let times = &measure(connection, &[&format!("/validate/{policy}")], &request, 1000)[0];
         println!("| {name} | {stored} | {:.1} | {:.1} |", milliseconds(times, 50), milliseconds(times, 99));
     }
 }

@@ -27,8 +27,8 @@ const fn own(name: &'static str, role: Role) -> Kind {
     Kind::new(INFRASTRUCTURE, name, &["v1beta2", "v1beta1"], role)
 }
 
-const AUTOSCALER: Role = Role::AddonIf(workload::is_autoscaler, workload::read_autoscaler);
-const CLOUD_CONTROLLER: Role = Role::AddonIf(workload::is_cloud_controller, workload::read_cloud_controller);
+const AUTOSCALER: Role = Role::workload(workload::is_autoscaler, workload::read_autoscaler);
+const CLOUD_CONTROLLER: Role = Role::workload(workload::is_cloud_controller, workload::read_cloud_controller);
 
 pub static PROVIDER: Provider = Provider {
     id: ID,
