@@ -93,9 +93,8 @@ schema-table: ## Rewrite src/crd/table.json from the providers' CRDs (CRDS=FOLDE
 dist: cli policy tarball vsix www ## Write every artifact to dist/
 
 cli: rust
-	cargo build --locked --release
 	mkdir -p dist
-	cp $(TARGET)/release/netfit dist/netfit
+	scripts/need llvm-profdata -- scripts/build-cli dist/netfit
 
 # The CLI that the other surfaces are compared with, as the tests have built it already.
 debug-cli: rust

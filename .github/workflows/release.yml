@@ -59,8 +59,12 @@ jobs:
           echo CC=musl-gcc >> "$GITHUB_ENV"
       - run: |
           rustup target add "$TARGET"
-          cargo build --locked --release --target "$TARGET"
-          cp "target/$TARGET/release/$BINARY" .
+          if [ "$RUNNER_OS" = Linux ]; then
+            scripts/need llvm-profdata -- scripts/build-cli "$BINARY" "$TARGET"
+          else
+            cargo build --locked --release --target "$TARGET"
+            cp "target/$TARGET/release/$BINARY" .
+          fi
           tar -czf "netfit-$TARGET.tar.gz" "$BINARY" LICENSE
       - uses: actions/upload-artifact@v4
         with:
