@@ -11,7 +11,7 @@ use crate::finding::{Fault, Log, Unknown};
 use crate::inventory::Inventory;
 use crate::memory::{Memory, cost};
 use crate::model::Cluster;
-use crate::object::Object;
+use crate::object::{Object, Standing};
 use crate::order::Order;
 use crate::parallel;
 
@@ -47,16 +47,7 @@ impl Run<'_> {
         let mut clusters: Vec<Cluster> = checked.into_iter().map(|(cluster, _)| cluster).collect();
 
         self.validation.inform(&mut log);
-        let members = clusters.iter().flat_map(|cluster| cluster.objects.iter().copied());
-        let drawn_in: FxHashSet<u32> = members.filter(|id| !store.is_asked(*id)).collect();
-        for new in
-            store.current().filter(|object| store.is_asked(object.id()) || drawn_in.contains(&object.id()))
-        {
-            // A carrier may apply its manifests only once, so an edit to one need be no update.
-            if let Some(old) = store.previous(new).one().filter(|_| !new.is_carried()) {
-                check_update(old, new, &log);
-            }
-        }
+        self.check_updates(&clusters, &log);
         check_fleet(&clusters, config, &log);
 
         for object in self.validation.left_over(&clusters) {
@@ -85,6 +76,23 @@ impl Run<'_> {
             findings: judge::findings(all.faults, self.waivers),
             unchecked: judge::unchecked(all.unknowns, self.waivers),
             known_objects,
+        }
+    }
+
+    fn check_updates(&self, clusters: &[Cluster], log: &Log) {
+        let store = self.waivers.store;
+        if store.all().all(|object| object.standing != Standing::Previous) {
+            return;
+        }
+        let members = clusters.iter().flat_map(|cluster| cluster.objects.iter().copied());
+        let drawn_in: FxHashSet<u32> = members.filter(|id| !store.is_asked(*id)).collect();
+        for new in
+            store.current().filter(|object| store.is_asked(object.id()) || drawn_in.contains(&object.id()))
+        {
+            // A carrier may apply its manifests only once, so an edit to one need be no update.
+            if let Some(old) = store.previous(new).one().filter(|_| !new.is_carried()) {
+                check_update(old, new, log);
+            }
         }
     }
 

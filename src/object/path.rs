@@ -27,7 +27,7 @@ impl<'a> Path<'a> {
 
     /// How a key is written in a path.
     pub fn escape(key: &str) -> Cow<'_, str> {
-        if !key.contains(SPECIAL) {
+        if !key.bytes().any(|byte| SPECIAL.contains(&byte.into())) {
             return key.into();
         }
         let mut escaped = String::with_capacity(2 * key.len());

@@ -12,6 +12,7 @@ use crate::manifest::document::{Context, Depth, Parsed};
 use crate::manifest::limits::Limit;
 use crate::manifest::{paths, split, template};
 use crate::object::Node;
+use crate::parallel;
 use crate::source::{Checkout, File};
 
 /// A *key* is a path in the one spelling that all its names share.
@@ -37,8 +38,7 @@ pub struct Library<'a> {
 impl<'a> Library<'a> {
     pub fn new(files: &'a [File], checkout: &Checkout, context: &Context) -> Self {
         let working_folder = paths::normal(&checkout.working_folder);
-        let keys: Vec<String> =
-            files.iter().map(|file| paths::seen_from(&working_folder, &file.path)).collect();
+        let keys = parallel::map(files, |file| paths::seen_from(&working_folder, &file.path));
         let mut by_key = BTreeMap::new();
         let mut charts = FxHashMap::default();
         let mut unasked = FxHashSet::default();
