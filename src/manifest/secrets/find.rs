@@ -10,6 +10,7 @@ use crate::manifest::lines::{Line, column, lines, slice};
 use crate::manifest::split;
 use crate::manifest::tree::Tree;
 use crate::object::Node;
+use crate::parallel;
 use crate::secret::is_secret_name;
 
 /// What must not be shown, in order and disjoint.
@@ -22,10 +23,12 @@ pub fn secrets(text: &str) -> Vec<Secret> {
 /// In no order.
 pub fn secrets_and_placeholders(text: &str) -> Vec<Secret> {
     let context = Context::default();
+    let ranges = split::documents(text);
+    let by_document = parallel::map(&ranges, |range| in_document(text, range.clone(), &context));
     let mut found = Vec::new();
     let mut secret_documents = Vec::new();
     let mut is_spilling = false;
-    for range in split::documents(text) {
+    for (range, own) in ranges.into_iter().zip(by_document) {
         let document = slice(text, range.clone());
         // A `---` in cloud-init that has lost its indentation does not end the cloud-init.
         if is_spilling && !document.contains("apiVersion") {
@@ -35,25 +38,27 @@ pub fn secrets_and_placeholders(text: &str) -> Vec<Secret> {
         if lines(document).any(|line| line.indent == 0 && has_kind(line.content, "Secret")) {
             secret_documents.push(range.clone());
         }
-        let error = match context.parse(text, range.clone(), Depth::Nodes) {
-            Ok(Parsed::Tree(tree)) if shows_everything(&tree) => {
-                is_spilling = false;
-                found.extend(nodes::secrets(text, &tree));
-                found.extend(comments::after_code(text, range, &tree));
-                continue;
-            }
-            Ok(Parsed::Malformed { offset, cause }) => {
-                Some(cause.true_offset(text, offset).saturating_sub(range.start))
-            }
-            _ => None,
-        };
-        let in_document = in_unparsed(document, error);
-        is_spilling = in_document.iter().any(|secret| secret.what == REST);
-        found.extend(shifted(in_document, range.start));
+        is_spilling = own.iter().any(|secret| secret.what == REST);
+        found.extend(own);
     }
     found.extend(comments::on_own_lines(text, &secret_documents));
     found.extend(shapes::secrets(text));
     found
+}
+
+fn in_document(text: &str, range: Range<usize>, context: &Context) -> Vec<Secret> {
+    let error = match context.parse(text, range.clone(), Depth::Nodes) {
+        Ok(Parsed::Tree(tree)) if shows_everything(&tree) => {
+            let mut found = nodes::secrets(text, &tree);
+            found.extend(comments::after_code(text, range, &tree));
+            return found;
+        }
+        Ok(Parsed::Malformed { offset, cause }) => {
+            Some(cause.true_offset(text, offset).saturating_sub(range.start))
+        }
+        _ => None,
+    };
+    shifted(in_unparsed(slice(text, range.clone()), error), range.start).collect()
 }
 
 /// Not so if a repeated key hides a value, or if YAML took a file of `NAME=value` lines for text or keys.
