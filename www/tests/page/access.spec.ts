@@ -12,6 +12,7 @@ async function expectAccessible(page, part = "html") {
 
 for (const colorScheme of ["light", "dark"] as const) {
   test(`axe finds nothing in the ${colorScheme} theme`, async ({ app, page }) => {
+    app.opensRulePages = true;
     await page.emulateMedia({ colorScheme });
     await app.openManifest(azure({ pods: "10.0.0.0/16", workers: "172.16.0.0/24", replicas: variable("N") }));
     await expect(page.locator("html")).toHaveAttribute("data-theme", colorScheme);

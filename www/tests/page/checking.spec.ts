@@ -99,6 +99,7 @@ test("asks for variables, and checks with their values", async ({ app }) => {
 });
 
 test("explains a finding's rule, and opens the rule's examples", async ({ app, page }) => {
+  app.opensRulePages = true;
   await app.open();
   await app.button("subnet-outside-network").click();
   await expect(
@@ -113,6 +114,7 @@ test("explains a finding's rule, and opens the rule's examples", async ({ app, p
 });
 
 test("searches the rules' whole text, and has a page for an unchecked id", async ({ app }) => {
+  app.opensRulePages = true;
   await app.openManifest(azure({ workers: `"${variable("NODES")}"` }));
   await app.button("unresolved-variable").click();
   await expect(app.dialog.getByRole("article")).toContainText("Fill it in under Variables");

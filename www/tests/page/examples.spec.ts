@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { providers, rules } from "netfit";
-import { expect, test } from "./playground";
+import { expect, Playground, test } from "./playground";
 
 const folder = new URL("../../../examples/", import.meta.url);
 const names = readdirSync(folder, { withFileTypes: true })
@@ -64,6 +64,7 @@ test("every rule's link opens an example that breaks the rule", async ({ app, pa
 });
 
 test("the rule pages are downloaded when they are first asked for", async ({ app, page }) => {
+  app.opensRulePages = true;
   const phrase = rules()
     .find(({ id }) => id === "host-bits")
     .summary.slice(0, 30);
@@ -77,4 +78,12 @@ test("the rule pages are downloaded when they are first asked for", async ({ app
   await app.button("Rules").click();
   await expect(page.getByRole("dialog")).toContainText("host-bits");
   expect(await haveThem()).toBe(true);
+});
+
+test("says so if the rule pages do not load", async ({ page, context }) => {
+  await context.route("**/rules-*.js", (route) => route.abort());
+  const app = new Playground(page);
+  await app.open();
+  await app.button("Rules").click();
+  await expect(page.getByRole("dialog")).toContainText("The rule pages could not be loaded");
 });

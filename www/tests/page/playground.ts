@@ -14,6 +14,8 @@ export const contentsOf = (link: string) =>
 export class Playground {
   /** What was requested after the page had shown its first answer. */
   lateRequests: string[] = [];
+  /** Set by a test that opens a rule's page, which fetches the one file that holds them all. */
+  opensRulePages = false;
   private isLoaded = false;
 
   constructor(readonly page: Page) {
@@ -164,6 +166,8 @@ export const test = base.extend<{ app: Playground }>({
     const app = new Playground(page);
     await use(app);
     expect(errors).toEqual([]);
-    expect(app.lateRequests).toEqual([]);
+    const unhashed = app.lateRequests.map((url) => url.replace(/-[\w-]{8}\.js$/, ".js"));
+    const rulePages = `${process.env.PLAYGROUND_URL}assets/rules.js`;
+    expect(unhashed).toEqual(app.opensRulePages ? [rulePages] : []);
   },
 });

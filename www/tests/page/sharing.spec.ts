@@ -85,6 +85,7 @@ test("each secret name is left out of a link and of storage, and nothing else is
 });
 
 test("a broken link gets a message, and the user's text stays", async ({ app, page }) => {
+  app.opensRulePages = true;
   await app.open();
   await app.paste("# mine\n");
   await app.saved();
