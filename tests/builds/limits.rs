@@ -2,6 +2,7 @@
 
 use netfit::api::ErrorKind;
 
+use crate::argo::REPOSITORY;
 use crate::flux::kustomization;
 use crate::*;
 
@@ -69,10 +70,16 @@ fn a_chain_that_is_too_long_is_refused() {
 fn a_matrix_that_explodes_is_refused() {
     let elements: Vec<String> = (0..300).map(|number| format!("{{n: {number}}}")).collect();
     let list = format!("{{list: {{elements: [{}]}}}}", elements.join(", "));
-    let set = format!(
-        "apiVersion: argoproj.io/v1alpha1\nkind: ApplicationSet\nspec: {{template: {{}}, generators: [{{matrix: {{generators: [{list}, {list}]}}}}]}}"
-    );
-    is_refused(&repository(&[("set.yaml", &set)]), "builds");
+    let set = |outer: &str| {
+        format!(
+            "apiVersion: argoproj.io/v1alpha1\nkind: ApplicationSet\nspec: {{template: {{}}, generators: [{{matrix: {{generators: [{outer}, {list}]}}}}]}}"
+        )
+    };
+    is_refused(&repository(&[("set.yaml", &set(&list))]), "builds");
+
+    let git = format!("{{git: {{{REPOSITORY}, files: [{{path: 'fleet/*.yaml'}}]}}}}");
+    let add_file = |input: Case, number| input.file(&format!("fleet/{number}.yaml"), "a: 1");
+    is_refused(&(0..300).fold(repository(&[("set.yaml", &set(&git))]), add_file), "limit of 50000 builds");
 }
 
 #[test]

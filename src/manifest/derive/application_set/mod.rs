@@ -16,7 +16,7 @@ use super::repositories::{literal_start, sources};
 use super::resource::Resource;
 use super::signs;
 use crate::finding::Gap;
-use crate::manifest::limits::Limit;
+use crate::manifest::limits::{Limit, MAX_BUILDS};
 use crate::manifest::paths;
 use crate::object::{Node, Value};
 
@@ -40,9 +40,13 @@ impl Builder<'_> {
                     builder.applications_of(owner, generator, &template, only.as_deref())
                 };
                 made.absorb(self.outline_of(recipe, generate)?)?;
-            }
-            if made.is_partial {
-                made = self.account_for_unknown(owner, name, generator, template).outline();
+                if made.is_partial {
+                    made = self.account_for_unknown(owner, name, generator, template).outline();
+                    break;
+                }
+                if made.deployers.len() > MAX_BUILDS {
+                    return Err(Limit::Builds);
+                }
             }
             bundle.absorb(made)?;
         }
