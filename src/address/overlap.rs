@@ -29,13 +29,18 @@ fn sweep(mut ranges: Vec<(usize, Interval)>) -> Vec<(usize, usize)> {
 
 /// Blocks that can be searched by a range that overlaps them.
 #[derive(Debug)]
-pub struct RangeIndex<T>(Vec<(IpNet, T)>);
+pub struct RangeIndex<T> {
+    entries: Vec<(IpNet, T)>,
+    /// No block is wider than this, so the search for those around a range stops there.
+    shortest_prefix: u8,
+}
 
 impl<T> FromIterator<(IpNet, T)> for RangeIndex<T> {
     fn from_iter<I: IntoIterator<Item = (IpNet, T)>>(entries: I) -> Self {
         let mut entries: Vec<_> = entries.into_iter().map(|(block, value)| (block.trunc(), value)).collect();
         entries.order_by_key(|(block, _)| *block);
-        Self(entries)
+        let shortest_prefix = entries.iter().map(|(block, _)| block.prefix_len()).min().unwrap_or(u8::MAX);
+        Self { entries, shortest_prefix }
     }
 }
 
@@ -43,9 +48,12 @@ impl<T> RangeIndex<T> {
     /// Those that equal `range` or lie inside it, then those that contain it.
     pub fn overlapping(&self, range: IpNet) -> impl Iterator<Item = &T> {
         let range = range.trunc();
-        let from = |block: IpNet| self.0.iter().skip(self.0.partition_point(|(other, _)| *other < block));
+        let from = |block: IpNet| {
+            self.entries.iter().skip(self.entries.partition_point(|(other, _)| *other < block))
+        };
         let inside = from(range).take_while(move |(block, _)| range.contains(block));
-        let supernets = std::iter::successors(range.supernet(), IpNet::supernet);
+        let supernets = std::iter::successors(range.supernet(), IpNet::supernet)
+            .take_while(|outer| outer.prefix_len() >= self.shortest_prefix);
         let around =
             supernets.flat_map(move |outer| from(outer).take_while(move |(block, _)| *block == outer));
         inside.chain(around).map(|(_, value)| value)
