@@ -3,15 +3,25 @@
 use super::opener::{Opener, decoded, gap_of, unknown_on};
 use crate::manifest::derive::nodes::{children, is_unknown, text};
 use crate::manifest::limits::Limit;
-use crate::object::{Gap, Node, Value, Wrapping};
+use crate::object::{Gap, Node, Object, Value, Wrapping};
 use crate::providers::Cargo;
+
+/// Whether any of these fields is written, or lies in a placeholder. Opening a control plane takes a copy of it.
+pub fn is_loaded(control_plane: &Object, cargo: &[Cargo]) -> bool {
+    let root = &control_plane.root;
+    cargo.iter().map(field_of).any(|field| root.at(&field).or(unknown_on(root, &field)).is_some())
+}
+
+fn field_of(cargo: &Cargo) -> String {
+    let (Cargo::Files(path, _) | Cargo::Charts(path) | Cargo::MachineConfig(path, _)) = cargo;
+    format!("spec.{path}")
+}
 
 impl Opener<'_> {
     pub fn control_plane(&mut self, cargo: &[Cargo]) -> Result<(), Limit> {
         let root = &self.carrier.root;
         for item in cargo {
-            let (Cargo::Files(path, _) | Cargo::Charts(path) | Cargo::MachineConfig(path, _)) = item;
-            let field = format!("spec.{path}");
+            let field = field_of(item);
             let unknown = unknown_on(root, &field);
             if let Cargo::MachineConfig(_, kind) = item {
                 let Some(written) = unknown.or(root.at(&field)) else { continue };

@@ -82,7 +82,7 @@ fn open(
     let is_listed =
         carrier.group.is_empty() && listed.contains(&(carrier.kind.clone(), carrier.name.clone()));
     let cargo = kind_of(&carrier.group, &carrier.kind).map_or(&[][..], |(_, kind)| kind.cargo);
-    let has_cargo = !cargo.is_empty() && !carrier.is_template();
+    let has_cargo = !carrier.is_template() && control_plane::is_loaded(carrier, cargo);
     if !(is_listed || has_cargo || carrier.is(GROUP, CHART_PROXY) || opener::holds_settings(carrier)) {
         return Ok(Vec::new());
     }
