@@ -8,7 +8,7 @@ use netfit::providers::{Kind, Role, kind_of};
 use netfit::reader::Reference;
 
 use super::listing::Word;
-use super::{Cause, Failure, Lookup, Lookups};
+use super::{Cause, Lookup, Lookups};
 use crate::kinds;
 use crate::tree::text_at;
 
@@ -180,9 +180,7 @@ impl Search<'_> {
     fn cluster_that_refers_to(&self, target: &Object) -> Lookup<Option<Object>> {
         let Some(all) = self.lookups.cluster_references()? else { return Ok(None) };
         let quoted = Word::quoted(&target.name);
-        let mentioning = all
-            .find(&|text| quoted.is_in(text), &mut |_| true)
-            .ok_or_else(|| Failure::new("Cluster", Cause::Other))?;
+        let mentioning = all.find(&|text| quoted.is_in(text), &mut |_| true)?;
         let name =
             mentioning.iter().find(|cluster| refers_to(cluster, target)).map(|cluster| cluster.name.as_str());
         Ok(self.cluster_named(name)?.filter(|cluster| refers_to(cluster, target)))

@@ -7,6 +7,7 @@ use memchr::memmem::{Finder, find_iter};
 use netfit::object::Object;
 use netfit::order::Order;
 
+use super::{Cause, Failure, Lookup};
 use crate::tree::parse_object;
 
 /// Something to look for in the JSON of many objects.
@@ -34,16 +35,19 @@ pub type Sign<'a> = &'a dyn Fn(&str) -> bool;
 pub type Choice<'a> = &'a mut dyn FnMut(&str) -> bool;
 
 pub struct Listing {
+    kind: &'static str,
     json: String,
     /// Found when a search first has to tell them apart.
     objects: OnceCell<Option<Vec<Range<usize>>>>,
 }
 
 impl Listing {
-    /// `None` unless it has the shape of a list.
-    pub fn new(json: String) -> Option<Self> {
+    /// Fails unless it has the shape of a list.
+    pub fn new(kind: &'static str, json: String) -> Lookup<Self> {
         let is_list = json.trim_ascii_end().ends_with('}') && Word::quoted("items").is_in(&json);
-        is_list.then(|| Self { json, objects: OnceCell::new() })
+        is_list
+            .then(|| Self { kind, json, objects: OnceCell::new() })
+            .ok_or_else(|| Failure::new(kind, Cause::Other))
     }
 
     /// Each plain text that stands under this key, at any depth.
@@ -56,18 +60,21 @@ impl Listing {
         find_iter(self.json.as_bytes(), &lead).filter_map(value).collect()
     }
 
-    /// `None` if the list, or an object that is wanted, is malformed. No tree is built of the others.
-    pub fn find(&self, has_sign: Sign, is_wanted: Choice) -> Option<Vec<Object>> {
+    /// Fails if the list, or an object that is wanted, is malformed. No tree is built of the others.
+    pub fn find(&self, has_sign: Sign, is_wanted: Choice) -> Lookup<Vec<Object>> {
         if !has_sign(&self.json) {
-            return Some(Vec::new());
+            return Ok(Vec::new());
         }
-        let ranges = self.objects.get_or_init(|| find_objects(self.json.as_bytes())).as_ref()?;
+        let malformed = || Failure::new(self.kind, Cause::Other);
+        let ranges =
+            self.objects.get_or_init(|| find_objects(self.json.as_bytes())).as_ref().ok_or_else(malformed)?;
         let texts = ranges.iter().filter_map(|range| self.json.get(range.clone()));
         let wanted = texts.filter(|text| has_sign(text) && is_wanted(text));
-        let mut objects: Vec<Object> = wanted.map(parse_object).collect::<Option<_>>()?;
+        let mut objects: Vec<Object> =
+            wanted.map(parse_object).collect::<Option<_>>().ok_or_else(malformed)?;
         // The host's order changes from call to call.
         objects.order_by(|a, b| (&a.namespace, &a.name).cmp(&(&b.namespace, &b.name)));
-        Some(objects)
+        Ok(objects)
     }
 }
 

@@ -106,7 +106,7 @@ impl<'a> Lookups<'a> {
             let query = json!({"api_version": api_version, "kind": kind.name, "field_masks": masks});
             self.call("list_resources_all", kind.name, &query)
         })?;
-        Listing::new(answer).map(Rc::new).ok_or_else(|| Failure::new(kind.name, Cause::Other))
+        Listing::new(kind.name, answer).map(Rc::new)
     }
 
     fn listing(&self, kind: &'static Kind, fields: Fields) -> Listed {
@@ -120,9 +120,7 @@ impl<'a> Lookups<'a> {
     }
 
     pub fn list(&self, kind: &'static Kind, has_sign: Sign, is_wanted: Choice) -> Lookup<Vec<Object>> {
-        self.listing(kind, Fields::AllThatAreRead)?
-            .find(has_sign, is_wanted)
-            .ok_or_else(|| Failure::new(kind.name, Cause::Other))
+        self.listing(kind, Fields::AllThatAreRead)?.find(has_sign, is_wanted)
     }
 
     /// A list that RBAC forbids never returns, and no timeout interrupts it. A get fails at once.
