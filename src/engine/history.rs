@@ -1,14 +1,12 @@
 //! Whether a finding is new or worse. Admission, baselines and the proof of a fix all ask it here.
 
-use std::collections::BTreeSet;
-
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Finding;
 use crate::finding::Severity;
 
 /// How bad a finding is: its severity, then how many addresses it lacks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Gravity(Severity, Option<u128>);
 
 impl From<Severity> for Gravity {
@@ -59,14 +57,18 @@ impl History {
     #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub(crate) fn covers_once(&self, findings: &[(Vec<&str>, Gravity)]) -> Vec<bool> {
         let free = self.before.iter().map(|(fingerprint, known)| (fingerprint.as_str(), known.clone()));
-        let mut matching =
-            Matching { findings, free: free.collect(), held: FxHashMap::default(), tried: BTreeSet::new() };
+        let mut matching = Matching {
+            findings,
+            free: free.collect(),
+            held: FxHashMap::default(),
+            tried: FxHashSet::default(),
+        };
         let mut covered = Vec::new();
         for finding in 0..findings.len() {
             let is_covered = matching.assign(finding, 0);
             // A search that failed changed nothing, so what it tried need not be tried again.
             if is_covered {
-                matching.tried.clear();
+                matching.tried = FxHashSet::default();
             }
             covered.push(is_covered);
         }
@@ -83,7 +85,7 @@ struct Matching<'a> {
     free: FxHashMap<&'a str, Vec<Gravity>>,
     /// The old findings that are spoken for, each with the position of today's.
     held: FxHashMap<&'a str, Vec<(Gravity, usize)>>,
-    tried: BTreeSet<(&'a str, Gravity)>,
+    tried: FxHashSet<(&'a str, Gravity)>,
 }
 
 impl<'a> Matching<'a> {

@@ -148,9 +148,7 @@ fn json(value: &Value) -> Json {
         Value::Float(number) => (*number).into(),
         Value::String(text) => (**text).into(),
         Value::List(items) => items.iter().map(json).collect(),
-        Value::Map(entries) => Json::Object(crate::order::map_of(
-            entries.iter().map(|(key, item)| (key.to_string(), json(item))),
-        )),
+        Value::Map(entries) => entries.iter().map(|(key, item)| (key.to_string(), json(item))).collect(),
         _ => Json::Null,
     }
 }

@@ -1,5 +1,6 @@
 //! Runs one Go template within the limits.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::sync::Arc;
 
@@ -66,8 +67,11 @@ fn convert(node: &Node, number: fn(&str) -> Option<gotmpl::Value>) -> gotmpl::Va
         Value::Text(text) => Go::String(text.as_str().into()),
         Value::List(items) => Go::List(items.iter().map(|item| convert(item, number)).collect()),
         Value::Map(entries) => {
-            let entries = entries.iter().map(|(key, child)| (key.as_str().into(), convert(child, number)));
-            Go::Map(std::sync::Arc::new(crate::order::map_of(entries)))
+            let mut map = BTreeMap::new();
+            for (key, child) in entries {
+                map.insert(key.as_str().into(), convert(child, number));
+            }
+            Go::Map(map.into())
         }
     }
 }

@@ -5,13 +5,6 @@ use serde_json::Value as Json;
 
 use super::{Node, Value};
 
-/// As `collect`, which would compile a sort of its own for each caller.
-pub fn json_map(entries: impl Iterator<Item = (String, Json)>) -> Json {
-    let mut map = serde_json::Map::new();
-    map.extend(entries);
-    Json::Object(map)
-}
-
 impl From<&Json> for Node {
     fn from(json: &Json) -> Self {
         Node::from(match json {
@@ -35,7 +28,7 @@ impl From<&Node> for Json {
             Value::Number(text) => text.parse().map_or_else(|_| text.as_str().into(), Json::Number),
             Value::Text(text) => text.as_str().into(),
             Value::List(items) => Json::Array(items.iter().map(Json::from).collect()),
-            Value::Map(entries) => json_map(entries.iter().map(|(key, node)| (key.to_string(), node.into()))),
+            Value::Map(entries) => entries.iter().map(|(key, node)| (key.as_str(), node)).collect(),
         }
     }
 }

@@ -15,7 +15,6 @@ pub(crate) use api_version::ApiVersion;
 pub use delivery::Delivery;
 pub(crate) use delivery::{SETTINGS_GROUP, Target, Wrapping};
 pub use gap::Gap;
-pub(crate) use json::json_map;
 pub use node::{Node, NodeId, Span, Trust, Value, keys};
 pub use path::{Path, Segment};
 pub use place::{Place, Step, path_text};

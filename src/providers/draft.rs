@@ -99,5 +99,5 @@ impl<'a> Draft<'a> {
 
 /// An entry of a list of subnets.
 pub(crate) fn entry(fields: &[(&str, Json)]) -> Json {
-    crate::object::json_map(fields.iter().map(|(key, value)| ((*key).to_owned(), value.clone())))
+    fields.iter().cloned().collect()
 }

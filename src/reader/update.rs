@@ -4,7 +4,7 @@ use serde_json::Value as Json;
 
 use super::{Field, is_stored};
 use crate::finding::{Fault, Log, Rule};
-use crate::object::{Node, Object, Trust, json_map};
+use crate::object::{Node, Object, Trust};
 use crate::rules::{destructive_update, immutable_field, ineffective_update};
 
 /// One field before and after an update. A provider walks it and says what each change comes to.
@@ -133,8 +133,7 @@ fn without_empties(json: Json) -> Option<Json> {
             Some(items.into_iter().map(|item| without_empties(item).unwrap_or_default()).collect())
         }
         Json::Object(map) => {
-            let kept = map.into_iter().filter_map(|(key, value)| Some((key, without_empties(value)?)));
-            Some(json_map(kept))
+            Some(map.into_iter().filter_map(|(key, value)| Some((key, without_empties(value)?))).collect())
         }
         scalar => Some(scalar),
     }

@@ -1,6 +1,8 @@
 //! What NetBox's API answers for prefixes, ranges and addresses.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashSet;
 
 use super::Listing;
 use crate::address::{Interval, parse_cidr};
@@ -91,9 +93,9 @@ fn entry(item: &Json) -> Option<Planned> {
 
 /// For each list of which some page is in none of these files: the first of its files, and what they lack.
 pub fn missing_pages<'a>(pages: impl Iterator<Item = (&'a str, &'a Page)>) -> Vec<(&'a str, String)> {
-    let mut lists: BTreeMap<(&str, u64), (&str, BTreeSet<&Text>)> = BTreeMap::new();
+    let mut lists: BTreeMap<(&str, u64), (&str, FxHashSet<&Text>)> = BTreeMap::new();
     for (file, page) in pages {
-        lists.entry((&page.list, page.total)).or_insert((file, BTreeSet::new())).1.extend(&page.ids);
+        lists.entry((&page.list, page.total)).or_insert((file, FxHashSet::default())).1.extend(&page.ids);
     }
     let mut missing = Vec::new();
     for ((list, total), (file, ids)) in lists {

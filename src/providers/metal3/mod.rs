@@ -2,7 +2,7 @@
 
 mod pool;
 
-use std::collections::BTreeSet;
+use rustc_hash::FxHashSet;
 
 use super::{INFRASTRUCTURE, Kind, Provider, Role, given_endpoint, ipam};
 use crate::model::{Cluster, Demand, Draw, Group};
@@ -50,7 +50,7 @@ fn read_machine(reader: &Reader, cluster: &mut Cluster, group: &mut Group) {
         (if full.is_mentioned() { full.get("name") } else { link.get("ipAddressFromIPPool") }, full)
     }));
     // A machine makes one claim on a pool, however often the template names it.
-    let mut claimed = BTreeSet::new();
+    let mut claimed = FxHashSet::default();
     for (name, holder) in holders {
         let Some(reference) = by_name(IPAM_GROUP, "IPPool", &name).filter(|it| claimed.insert(it.name))
         else {

@@ -5,7 +5,6 @@ use std::net::IpAddr;
 
 use crate::address::{AddressSet, Interval, parse_cidr, parse_ip};
 use crate::inventory::{Dump, Importer, Json, JsonExt, NETWORK, Record, SUBNET};
-use crate::object::json_map;
 
 pub const ROUTER: &str = "router";
 const PORT: &str = "port";
@@ -57,11 +56,12 @@ fn kind_of(item: &Json) -> Option<&'static str> {
 }
 
 fn record(kind: &'static str, item: &Json) -> Result<Record, String> {
-    let renamed = |(key, value): (&String, &Json)| {
+    let mut details = serde_json::Map::new();
+    for (key, value) in item.as_object().into_iter().flatten() {
         let name = COLUMNS.iter().find(|(title, _)| title == key).map_or(key.as_str(), |(_, name)| name);
-        (name.to_owned(), structured(name, value))
-    };
-    let details = json_map(item.as_object().into_iter().flatten().map(renamed));
+        details.insert(name.to_owned(), structured(name, value));
+    }
+    let details = Json::Object(details);
     let (id, name) = (details.text_at("/id"), details.text_at("/name"));
     if id.is_empty() {
         return Err(format!("the {kind} `{name}` has no id"));
@@ -89,9 +89,7 @@ fn structured(name: &str, value: &Json) -> Json {
         "fixed_ips" => {
             let entry = |line: &str| -> Json {
                 let pairs = line.split(',').filter_map(|pair| pair.trim().split_once('='));
-                Json::Object(crate::order::map_of(
-                    pairs.map(|(key, value)| (key.into(), value.trim_matches('\'').into())),
-                ))
+                pairs.map(|(key, value)| (key, value.trim_matches('\''))).collect()
             };
             parts('\n').map(entry).collect()
         }
